@@ -10,6 +10,7 @@ import {
   type RecurringJob,
   saveRecurringJob,
 } from "./recurring.js";
+import { redactPayloads } from "./redact-payloads.js";
 import { dump, load, migrations, type Tables } from "./tables.js";
 import { scheduleAtTime } from "./timing.js";
 import { createWorker, type JobWorker } from "./worker.js";
@@ -31,7 +32,7 @@ const EnqueueOptions = z.strictObject({
   runAt: z.int().optional(),
   /** Of the jobs that are due, the highest goes first. */
   priority: z.int().default(0),
-  /** The id of the record that the job is about. Erasing that record removes the job. */
+  /** The id of the record that the job is about. Erasing that record removes the job, and a redaction in it reaches the payload. */
   subject: Id.optional(),
 });
 
@@ -114,6 +115,7 @@ export function createJobs(deps: JobsDeps): Jobs {
         );
         return erased.map(({ id }) => id);
       },
+      redactText: redactPayloads,
       dump,
       load,
     },

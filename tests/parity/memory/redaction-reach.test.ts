@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { OWNER } from "@keelson/core-contracts";
-import { tempFolder } from "@keelson/test-support";
+import { httpServer, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
 import { openProxy, user } from "../support/gateway.ts";
@@ -138,6 +138,62 @@ describe.each(engines)("what a redaction reaches, on $name", (engine) => {
       "Desk of Marlowe.",
       "Kit Marlowe wrote it. ██████████████ Bring the kit too.",
     ]);
+  });
+
+  it.each([
+    ["Anne", "Anne-Marie", "Anne-Marie drives. Anne swims.", "Anne-Marie drives. ███████████"],
+    ["李明", "李明华", "李明华开车。李明游泳。", "李明华开车。█████"],
+  ])(
+    "spares the namesake of %s whose name has no space in it",
+    async (person, other, text, left) => {
+      const { keelson } = await openKeelson(engine);
+      await keelson.remember({ text: "Has a desk.", people: [person] });
+      await keelson.remember({ text: "Has a locker.", people: [other] });
+      await keelson.capture({ text });
+
+      await redact(keelson, { person });
+      expect(await dump(keelson)).toContain(left);
+    },
+  );
+
+  it("previews a memory that would lose all of its words by what it says now", async () => {
+    const { keelson } = await openKeelson(engine);
+    const { id } = await keelson.remember({ text: "Larchgate Road" });
+
+    expect((await preview(keelson, { text: "Larchgate Road" })).preview).toEqual([
+      { id, fate: "erased", project: "default", text: "Larchgate Road" },
+    ]);
+  });
+
+  it("reaches a webhook's post that is still queued, and leaves another customer's", async () => {
+    const calls = [{ name: "refund", arguments: '{"amount":90}' }];
+    const receiver = await httpServer((_, response) => response.end());
+    const gateway = { webhook: { url: receiver.url, secret: "a secret of some length" } };
+    const { keelson, chat } = await openProxy(engine, () => ({ calls }), { gateway });
+    for (const who of ["ana", "ben"])
+      await chat([user("Refund me.")], { "end-user": who, conversation: "larchgate-7" });
+
+    await redact(keelson, { text: "larchgate", endUser: "ana" });
+    const posts = (await dump(keelson))
+      .split("\n")
+      .filter((row) => row.includes("gateway.webhook"));
+    expect(posts).toHaveLength(2);
+    expect(posts.find((row) => /"ana\W/.test(row))).toContain("█████████-7");
+    expect(posts.find((row) => /"ben\W/.test(row))).toContain("larchgate-7");
+  });
+
+  it("never hands over an approved call with words blacked out of it", async () => {
+    const calls = [{ name: "refund", arguments: '{"amount":90,"to":"12 Larchgate"}' }];
+    const { keelson, chat } = await openProxy(engine, () => ({ calls }));
+    const [asked, conversation] = [[user("Refund me.")], "c1"];
+    const { hold } = await chat(asked, { conversation });
+    await keelson.approve({ id: hold });
+
+    await redact(keelson, { text: "Larchgate" });
+    expect(await chat(asked, { conversation, approval: hold })).toMatchObject({
+      status: 409,
+      code: "hold_closed",
+    });
   });
 
   it("refuses a name that several customers go by, and leaves what another customer says of someone", async () => {

@@ -22,7 +22,7 @@ export async function redactText(
   for await (const artifact of listArtifacts(tx, { projects, sensitivity: "secret" }, {})) {
     const { id, version, body } = artifact;
     const kind = kinds.find((declared) => declared.kind === artifact.kind);
-    const mask = body === undefined ? undefined : selectMask(artifact, body);
+    const mask = body === undefined ? undefined : selectMask(artifact.id);
     const masked = mask && maskContent(kind?.body, body, mask);
     if (masked === undefined) continue;
 

@@ -13,6 +13,7 @@ const NOT_APPROVED = {
   done: "has been settled",
   not_done: "has been settled",
 };
+const ASK_AGAIN = "Send the request without the id, for the model to make the call again";
 
 /**
  * Returns an approved call to its own caller: once, or again with the same id to an identical retry. The call is judged
@@ -40,9 +41,10 @@ export async function redeemHold(
       ? checkpointFault("hold_waiting", `${id} ${NOT_APPROVED.waiting}.`)
       : createClosedFault(NOT_APPROVED[status]);
   if (held.original)
-    throw createClosedFault(
-      "had a credential in it, which was not stored. Send the request without the id, for the model to make the call again",
-    );
+    throw createClosedFault(`had a credential in it, which was not stored. ${ASK_AGAIN}`);
+  // After a redaction, the stored call is no longer the one that the model made.
+  if (`${held.tool}${held.arguments}`.includes("█"))
+    throw createClosedFault(`has words that are blacked out. ${ASK_AGAIN}`);
 
   const call = { id: handover?.callId ?? callId, name: held.tool, arguments: held.arguments };
   const judgement = await judgeCall(deps, context, call, hold);

@@ -24,8 +24,8 @@ export interface Erasure {
 /** A request to redact text inside records, which otherwise stay. */
 export interface TextRedaction extends Pick<Erasure, "reason" | "actor"> {
   readonly projects: Allowed<string>;
-  /** Returns the mask for this record's strings, or undefined to leave the record alone. */
-  selectMask(record: { id: string; project: string }, content: unknown): TextMask | undefined;
+  /** Returns the mask for the strings of this record or run, or undefined to leave it alone. */
+  selectMask(id: string): TextMask | undefined;
 }
 
 /** A row in a form that either database can load. */

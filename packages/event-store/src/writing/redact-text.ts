@@ -29,7 +29,7 @@ export async function redactText(
     if (row.body === null && row.segment !== null) throw buildDamagedFault(row.segment);
     if (row.body === null) continue;
     const payload = JSON.parse(row.body);
-    const mask = selectMask(row, payload);
+    const mask = selectMask(row.id);
     const type = types.find(({ type, version }) =>
       type.endsWith("*")
         ? row.type.startsWith(type.slice(0, -1))

@@ -5,7 +5,7 @@ import type { MemoryBody } from "../model/kinds.js";
 import { findCallerPerson, loadDirectory } from "../people/directory.js";
 import { normaliseText } from "../text/sentences.js";
 import type { Attribution } from "./attribution.js";
-import { createPhraseFinder, type MaskSpan } from "./phrases.js";
+import { BLOCK, blackOut, createPhraseFinder, listWords, type MaskSpan } from "./phrases.js";
 
 /** The one person whom a selection's `person` means. */
 export interface ChosenPerson {
@@ -60,10 +60,7 @@ export async function resolvePerson(
     ...((known && directory?.listNames(known)) ?? []),
   ];
   const names = new Set(spellings.map(normaliseName));
-  const namesakes = [...names]
-    .flatMap((name) => listLongerNames(name, [...filed, ...everyone]))
-    .filter((name) => !names.has(normaliseName(name)));
-  const findName = createNameFinder(spellings, namesakes);
+  const findName = createNameFinder(spellings, [...filed, ...everyone]);
   const isFiled = (item: Attribution) =>
     listFiledNames(item).some((name) => names.has(normaliseName(name)));
   requireOneEndUser(
@@ -105,11 +102,16 @@ function requireOneEndUser(name: string, said: readonly Attribution[]): void {
 const AFTER_DETERMINER = /(?:^|\W)(?:the|an?|my|your|his|our|their|this|each|every) $/i;
 
 /**
- * Finds names in any case, except inside a namesake's name. In lower case, a name that is also a
- * word is not taken where it reads as that word, as in "the bill" or "it will rain".
+ * Finds names in any case, except inside a longer one of `everyone`'s, as Anne is in Anne-Marie. In
+ * lower case, a name that is also a word is not taken where it reads as that word, as in "the bill".
  */
-function createNameFinder(names: readonly string[], namesakes: readonly string[]) {
-  const [findOwn, findOthers] = [createPhraseFinder(names), createPhraseFinder(namesakes)];
+function createNameFinder(names: readonly string[], everyone: readonly string[]) {
+  const findOwn = createPhraseFinder(names);
+  const toKey = (name: string) => listWords(name).join(" ");
+  const own = new Set(names.map(toKey));
+  const findOthers = createPhraseFinder(
+    everyone.filter((name) => !own.has(toKey(name)) && findOwn(name).length > 0),
+  );
   return (text: string): MaskSpan[] => {
     const found = findOwn(text).filter(({ start, end }) => {
       const word = text.slice(start, end);
@@ -118,7 +120,8 @@ function createNameFinder(names: readonly string[], namesakes: readonly string[]
       return !AFTER_DETERMINER.test(before) && !STOP_WORDS.has(word);
     });
     const others = found.length > 0 ? findOthers(text) : [];
-    const taken = new Set(others.flatMap(({ start, end }) => [start, -end]));
-    return found.filter(({ start, end }) => !taken.has(start) && !taken.has(-end));
+    if (others.length === 0) return found;
+    const rest = blackOut(text, others);
+    return found.filter(({ start, end }) => rest.slice(start, end).replaceAll(BLOCK, "").trim());
   };
 }

@@ -19,7 +19,7 @@ import { findDerivedMemories } from "./derived-memories.js";
 import { type ErasureHost, eraseRecords } from "./erase.js";
 import { createReasonMask } from "./mask-reason.js";
 import { blackOut } from "./phrases.js";
-import { type MaskPlan, planMasks } from "./plan-masks.js";
+import { type MaskedRecord, type MaskPlan, planMasks } from "./plan-masks.js";
 import { countKeptByProject, describeRedaction, type RedactionReport } from "./report.js";
 import { hasSelection, RecordSelection, resolveProject } from "./selection.js";
 
@@ -121,12 +121,15 @@ async function applyMasks(
   reason: string,
 ) {
   const planned = [...masked.values()].map(({ item }) => item.project);
+  const spansById = groupSpans(masked);
+  const memories = [...masked].flatMap(([id, { item }]) => (item.kind === "memory" ? id : []));
+  const before = await loadRecords(to, memories);
   const struck = await redactPartsText(to.tx, host.parts, {
     projects: searched === "all" ? searched : [...new Set([...searched, ...planned])],
     actor: to.caller.entityId,
     reason,
-    selectMask({ id }) {
-      const spans = masked.get(id)?.spans;
+    selectMask(id) {
+      const spans = spansById.get(id);
       return spans && ((text) => blackOut(text, spans.get(text) ?? []));
     },
   });
@@ -146,7 +149,19 @@ async function applyMasks(
   );
   await to.journal.append(to.tx, told);
   await refreshEntries(to, struck);
-  return { struck, emptied: [...emptied] };
+  return { struck, emptied: [...emptied].flatMap(({ id }) => before.get(id) ?? []) };
+}
+
+/** Gives each record its spans, and each run those of all its events, for a job that repeats their strings. */
+function groupSpans(masked: MaskPlan["masked"]): Map<string, MaskedRecord["spans"]> {
+  const byId = new Map([...masked].map(([id, { spans }]) => [id, spans]));
+  for (const { item, spans } of masked.values()) {
+    if (item.kind !== "run" || !item.stream) continue;
+    const ofRun = byId.get(item.stream) ?? new Map();
+    for (const [text, some] of spans) ofRun.set(text, some);
+    byId.set(item.stream, ofRun);
+  }
+  return byId;
 }
 
 /** The message says why anything that does match would stay. */
