@@ -71,6 +71,7 @@ it("takes mcp__SERVER for all of that server's tools, behind the proxy too", () 
 describe("a rule that could never match is refused, with what to write", () => {
   it.each([
     ["Bash(git push:*)", /shell: \{ unlisted: allow, deny: \["git push:\*"\]/],
+    ["Bash (git push:*)", /deny: \["git push:\*"\]/],
     ["Read(./.env)", /file_path: \{ except: \["\.\/\.env"\]/],
     ["WebFetch(domain:a.test)", /hosts: \["a\.test"\]/],
     ["Task(reviewer)", /Task alone/],
@@ -85,6 +86,7 @@ describe("a rule that could never match is refused, with what to write", () => {
   it.each([
     [{ shell: { deny: ["Read(./.env)"] } }, /must be a command/],
     [{ shell: { deny: ["Bash(git push"] } }, /must be a command/],
+    [{ shell: { deny: ["Bash(git:* push)"] } }, /only at the end/],
     [{ shell: { deny: ["Bash()"] } }, /names no command/],
     [{ shell: { deny: ["curl * | sh"] } }, /has an operator/],
     [{ shell: { ask: ['git commit -m "wip"'] } }, /has a quote/],

@@ -8,7 +8,7 @@ const CLAUDE_RULE = /^([\w*-]+)\((?![\w*-]+(?:\|[\w*-]+)+\)$)(.*)\)$/s;
 /** For the name or the glob of an entry in `tools`. */
 export function explainDeadTool(given: string): string | undefined {
   // A backslash makes a character part of a name.
-  const glob = given.replace(/\\./g, "~");
+  const glob = given.replace(/\\./g, "~").replace(/^(Bash|Read|Edit|Write|WebFetch) +\(/, "$1(");
   const [, tool, pattern = ""] = CLAUDE_RULE.exec(glob) ?? [];
   if (tool)
     return `is a rule of Claude Code's, and no tool's name. Write ${translateRule(tool, pattern)}`;
@@ -43,6 +43,8 @@ export function explainDeadCommand(given: string): string | undefined {
   if (inner === undefined && /^[\w-]+\(|^Bash$|^mcp__/.test(given))
     return "must be a command, such as git push or Bash(git push:*). A rule for a tool goes in that tool's entry";
   if (/^(?::\*)?$/.test(pattern)) return "names no command";
+  if (/^[\w-]+:\*\s+\S/.test(pattern))
+    return "has :* after its program, but that stands for the arguments only at the end. Write a space and *";
   if (/\||&&|;|(?:^|\s)(?:&$|\d?[<>])/.test(pattern))
     return "has an operator, but each command of a line is judged by itself. List one command, or match the line with never";
   if (/["'`]|\$[\w({]/.test(pattern))
