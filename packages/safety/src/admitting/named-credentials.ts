@@ -52,7 +52,7 @@ function readNamedValue(text: string, naming: RegExpExecArray): CredentialSpan |
   const before = text.slice(Math.max(nameStart - 200, 0), nameStart);
   const kind = classifyField(name, /^token$/i.test(name) ? readParentName(before) : "");
   // In an ARN, `secret:` comes before the secret's name. A badge's token is there to be published.
-  const isPublic = (joint === ":" && /[\w}]:$/.test(before)) || /badge(?:\.svg)?\?$/.test(before);
+  const isPublic = (joint === ":" && /[\w}+*]:$/.test(before)) || /badge(?:\.svg)?\?$/.test(before);
   if (!kind || kind === "cursor" || isPublic) return;
 
   const start = index + whole.length;
@@ -73,9 +73,12 @@ function readNamedValue(text: string, naming: RegExpExecArray): CredentialSpan |
 
   const value = bare.replace(/\]\(.*|<\/.*|(?<![.:)\]}\\])[.:)\]}\\]{1,20}$/, "");
   const after = text.slice(start + value.length, start + value.length + 20);
-  const form = findForm(name, joint, after);
+  const form = findForm(name, joint, before, after);
   const isCode =
-    (EXPRESSION.test(value) && form !== "variable" && !isDottedToken(value)) ||
+    (EXPRESSION.test(value) &&
+      form !== "variable" &&
+      !isDottedToken(value) &&
+      !isScrambled(value)) ||
     (form !== "variable" && DECLARATION.test(before + name.replace(/[\w$-]*$/, ""))) ||
     (joint.includes(" =") && /^;(?!\S)/.test(after)) ||
     /:=|=>/.test(joint);
@@ -91,7 +94,12 @@ function readAt(pattern: RegExp, text: string, at: number): string {
 const isDottedToken = (value: string) =>
   /^[\w.-]+$/.test(value) && value.split(".").some((part) => looksRandom(part, 10));
 
-function findForm(name: string, joint: string, after: string): ValueForm {
+/** A generated password may start as a call or an index does, by chance. */
+const isScrambled = (value: string) =>
+  /\d/.test(value) && !/\\|^[({[<]/.test(value) && looksRandom(value, 5, 0.6);
+
+function findForm(name: string, joint: string, before: string, after: string): ValueForm {
+  if (joint === "=" && /[\w/][?&]$/.test(before)) return "query";
   if (/ is:? $/.test(joint)) return "prose";
   if (joint === "=" && isVariableName(name) && !/^[,)]/.test(after)) return "variable";
   if (joint.includes(" =") || /^(?:[,)]| ?[={|}?])/.test(after)) return "code";

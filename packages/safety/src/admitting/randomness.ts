@@ -29,7 +29,7 @@ export const removeTerms = (value: string) =>
   value
     .slice(0, MAX_JUDGED)
     // As the start of a word, as in s3cret, these are a password's spelling.
-    .replace(/(?<=^[sSvV]\d)(?!alpha|beta)(?=[a-z])/, "0")
+    .replace(/(?<=^[sSvV]\d)(?!alpha|beta)(?=[a-z])/, "00")
     .replace(/(?<=[a-z])(?=(?:V\d{1,2}|S3)(?:[A-Z][a-z]{2}|$))/g, "_")
     .replace(TERMS, "_");
 

@@ -29,6 +29,10 @@ export SMTP_PASS="«abcd efgh;ijkl»"
 HASH_SALT='«pepper»'
 # OLD_KEY=«retired»
 ADMIN_PIN=«4821»
+DBPASS=«tulipgarden»
+MASTERKEY=«orange-river»
+CACHE_BYPASS=images
+HOTKEY=ctrl-k
 MAILER=«${RANDOM}»
 HOOK=https://hooks.example.test/api/«${RANDOM}»
 DATABASE_URL=postgres://app:«letmein»@db:5432/shop
@@ -54,6 +58,7 @@ describe("the secrets of a .env file, and none of its other values, are hidden",
     { command: ["bash", "-lc", "cat <.env"] },
     { cmd: "git show HEAD:.env" },
     { command: "python -c \"print(open('.env').read())\"" },
+    { command: "cat .env~" },
     { command: "printenv" },
     { command: "docker exec web env | sort" },
   ])("from a call with %j", (args) => expectHidden(args, ENV));
@@ -79,6 +84,7 @@ describe("the secrets of a .env file, and none of its other values, are hidden",
 
   it("in a search or a diff that only its result ties to the file", async () => {
     await expectHidden({}, `${prefix((line) => `./api/.env:${line}:`)}a.sh:1:SORT_KEY=name`);
+    await expectHidden({}, `api/.env\n${prefix((line) => `${line}:`)}\na.sh\n1:SORT_KEY=name`);
     const diff = (path, lines) =>
       `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n${lines}`;
     await expectHidden(
@@ -131,6 +137,14 @@ it("leaves alone the code that a command prints beside a .env file, and a form's
   await expectHidden(
     { command: "cat .env app.py" },
     "salt=«pepper»\nsort(key=len)\n    token=token,\n",
+  );
+  await expectHidden(
+    { command: "cp .env.example .env && cat keys.ts" },
+    "export const STORAGE_KEY = 'user-prefs';\nconst AUTH = useAuth;\n",
+  );
+  await expectHidden(
+    { command: "source .env && npm test" },
+    "AUTH: user logged in\nPASS: login.test.ts\nDB_PASS: «sesame»\n",
   );
   await expectHidden({ path: "locales/en/credentials.json" }, '{"password": "Password"}');
 });

@@ -23,7 +23,7 @@ const NOT_SECRET =
 
 /** The format of the file at a path, if its name says that it holds secrets. */
 export function findSecretFormat(path: string): SecretFormat | undefined {
-  const end = path.slice(-120).toLowerCase().replaceAll("\\", "/");
+  const end = path.slice(-120).toLowerCase().replaceAll("\\", "/").replace(/~$/, "");
   if (!/env|rc|\.|kubeconfig/.test(end)) return undefined;
   const [format] = FILES.find(([, pattern]) => pattern.test(end)) ?? [];
   return format && !NOT_SECRET.test(end) ? format : undefined;
@@ -101,6 +101,9 @@ const MAY_NAME_A_FILE = /\.env|rc\b|pgpass|credentials|secrets?\.|\.vars|\.cnf/;
 const HEADER =
   /^(?:diff --git \S+ (\S+)|(?:\+\+\+|(?:\*\*\* \w+ )?File:) (\S+)|(?:==>|---) (\S+) (?:<==|---)|([^\s:=]{1,300}?)(?::|-\d+-)(?=.))/gm;
 
+/** A path on a line of its own, and then numbered lines, as `rg --heading` and `git grep --heading` print. */
+const HEADED_MATCHES = /^(?!\d+[:-])(\S{1,300})(?:\r?\n(?:\d+[:-].*|--$))+/gm;
+
 /** Finds the parts of a diff or of a search's output that come from files of secrets. */
 export function findSecretSections(text: string): SecretSection[] {
   if (!MAY_NAME_A_FILE.test(text)) return [];
@@ -119,5 +122,10 @@ export function findSecretSections(text: string): SecretSection[] {
       sections.push({ start, end: end === -1 ? text.length : end, format });
     }
   }
-  return open ? [...sections, { ...open, end: text.length }] : sections;
+  if (open) sections.push({ ...open, end: text.length });
+  for (const { 0: whole, 1: path = "", index } of text.matchAll(HEADED_MATCHES)) {
+    const format = findSecretFormat(path);
+    if (format) sections.push({ start: index + path.length, end: index + whole.length, format });
+  }
+  return sections;
 }

@@ -22,11 +22,17 @@ const POSITIONAL = {
 
 const SECRET_WORD =
   /(?:secrets?|pass(?:word|wd|phrase|code)s?|tokens?|apikey|\b(?:keys?|pass|pwd?|salt|pepper|auth|credentials?|pin|mnemonic|seed phrase|pat))\b/;
+/** Names such as `DBPASS` and `MASTERKEY`, but for ordinary words that end alike. */
+const JOINED_SECRET_WORD =
+  /(?<!by|com|sur|mon|hot|tur|don|hoc|joc|whis|pub|site|sort|cache)(?:pass|pwd|key|salt)$/;
 /** A last word that makes a setting one about a secret, as in `TOKEN_TTL`. */
 const ABOUT_A_SECRET =
   /\b(?:ur[il]|host|domain|endpoint|port|path|file|dir|sock|name|user|username|email|ids?|arn|ttl|expiry|expires?|expiration|in|lifetime|timeout|age|seconds|minutes|hours|days|ms|length|size|rounds|limit|algorithm|alg|type|mode|method|provider|driver|strategy|header|prefix|issuer|audience|scopes?|region|version|enabled|required|store|backend|policy)$|^(?:old)?pwd$|\bmax\b/;
 const PUBLIC =
   /\b(?:public|publishable|site key)\b|(?<!session )\b(?:ids?|sha|commit|revision|digest|checksum|version|host|hostname|bucket|arn|region|model|path|dir)$/;
+const DECLARATION = /\b(?:const|let|var|val|static|readonly|final(?: \w+)?) $/;
+/** Words that start a line of a log or of a test's output, as in `PASS: login`. */
+const LOG_LABEL = /^(?:PASS|AUTH)$/;
 const HARMLESS = /^(?:true|false|yes|no|on|off|null|none|nil|undefined|\d{1,3}|[{[|>]-?)$/i;
 
 /** Finds the secret values in the text of such a file, or in a command that writes to one. */
@@ -56,10 +62,14 @@ export function findSecretSettings(
   return spans.flat();
 }
 
-/** Other output may stand beside a `.env` file's, such as source code with `sort(key=len)` in it. */
+/** Other output may stand beside a `.env` file's, such as source code with `sort(key=len)` in it, or a log. */
 function isSetting(text: string, at: number, name: string, joint: string, format: SecretFormat) {
-  if (format !== "env" || isVariableName(name)) return true;
+  if (format !== "env") return true;
   const before = text.slice(Math.max(at - 30, 0), at);
+  if (DECLARATION.test(before) && joint.startsWith(" ")) return false;
+  const value = text.slice(at + name.length + joint.length, at + name.length + joint.length + 100);
+  if (joint.startsWith(":") && LOG_LABEL.test(name) && !/^["']/.test(value)) return false;
+  if (isVariableName(name)) return true;
   return joint === "=" && /(?:^|\n|\d[→\t:]|[+-]|# ?|export |["'])$/.test(before);
 }
 
@@ -82,7 +92,10 @@ function findInSetting(name: string, value: string, start: number): CredentialSp
   const words = toWords(name);
   const isPublic = PUBLIC.test(words) && !/secret|pass|private/.test(words);
   if (isPublic) return [];
-  const isNamed = SECRET_WORD.test(words) && !ABOUT_A_SECRET.test(words) && name !== "key";
+  const isNamed =
+    (SECRET_WORD.test(words) || JOINED_SECRET_WORD.test(words)) &&
+    !ABOUT_A_SECRET.test(words) &&
+    name !== "key";
   const isPattern = /^\.[*+]|^[\w.]+[([].*[)\]][,;]?$|^(?:process\.env|os\.environ)/.test(value);
   if (isNamed && !isStandIn(value) && !isPattern) return [toSpan(start, value)];
 

@@ -5,16 +5,19 @@ import type { NameKind } from "./secret-names.js";
  * How a value is written.
  * - `quoted`: a string, which is certainly no variable.
  * - `variable`: as in `DB_PASSWORD=x`, likewise.
- * - `setting`: unquoted, in a config file, an option or a URL.
+ * - `query`: in a URL's query, likewise.
+ * - `setting`: unquoted, in a config file or an option.
  * - `prose`: after "is".
  * - `code`: unquoted, where an identifier could stand.
  */
-export type ValueForm = "quoted" | "variable" | "setting" | "prose" | "code";
+export type ValueForm = "quoted" | "variable" | "query" | "setting" | "prose" | "code";
 
 const REFERENCE =
   /^(?:\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+\d?$|\$env:|%[({]|%\w+%$|#\{|\{[{%]|\{[\w.]*\}|<[^<>]*>|\[redacted|(?:op|vault|arn):)/;
 const SUBSTITUTION = /\$[({]|`/;
 const LOCATION = /^(?:[a-z][\w+.-]{1,30}:\/\/|~\/|\.{1,2}\/|[a-z]:\\)/i;
+/** A secret's name in a vault, such as `projects/shop/secrets/db/versions/1`. */
+const VAULT_PATH = /^(?:[\w.-]+\/)*secrets?\/[\w.-]+\/[\w./-]+$/;
 const PLACEHOLDER =
   /\.\.\.|…|\*{3}|x{4}|^(?:your|insert|enter|replace|paste|put|add)[ _-]|^your|change[ _-]?(?:me|this|it)|placeholder|[ _-]here$|^todo$/i;
 
@@ -22,6 +25,7 @@ const PLACEHOLDER =
 export const isStandIn = (value: string) =>
   REFERENCE.test(value) ||
   LOCATION.test(value) ||
+  VAULT_PATH.test(value) ||
   ((PLACEHOLDER.test(value) || SUBSTITUTION.test(value)) &&
     !looksRandom(value.replace(/x{4,}/gi, ""), 8)) ||
   (value.startsWith("/") && (value.includes(".") || !looksRandom(value, 8)));
@@ -56,6 +60,9 @@ export function isSecretValue(kind: NameKind, value: string, form: ValueForm): b
       : value.length >= 16 && looksRandom(value, 10)
   )
     return true;
+  // Where no identifier can stand, stray capitals tell a short secret from a word in any language.
+  const hasStrayCapital = /quoted|variable|query/.test(form) && /[a-z][A-Z]/.test(value);
+  if (hasStrayCapital && value.length >= 8 && looksRandom(value, 5, 0.6)) return true;
   if (kind === "token")
     return (
       value.length >= 8 &&

@@ -95,6 +95,8 @@ describe("a redaction mark", () => {
 
   it.each([
     ["Edit", { file_path: "compose.yaml", old_string: "[5432]", new_string: "[6543]" }],
+    ["TodoWrite", { todos: [{ content: `Ask why DB_PASSWORD=${MARK} fails`, status: "pending" }] }],
+    ["update_plan", { plan: [{ step: `Keep DB_PASSWORD=${MARK}`, status: "pending" }] }],
     ["Edit", { file_path: "shown.yaml", old_string: MARK, new_string: "$DB_PASSWORD" }],
     ["Write", { file_path: "shown.yaml", content: `password: ${MARK}\nport: 1\n` }],
     ["Edit", { file_path: "NOTES.md", old_string: "\n", new_string: `\nAgents see \`${MARK}\`.` }],

@@ -25,6 +25,8 @@ const PATH_FIELD = /(?:path|^file|file_?name|^uri|^target|^destination)s?$/i;
 const UNSTORED_FIELD =
   /^(?:old|search|find|pattern|description|instruction|explanation|justification|message|commit|prompt|title)/i;
 const OVERWRITING_VERB = /^(?:write|update|put|set|edit|replace|patch|save|apply|upsert)$/;
+/** An agent's own list of things to do, which no program reads a secret from. */
+const TO_DO_TOOL = /^(?:TodoWrite|TaskUpdate|write_todos|update_plan)$/;
 const PATCH_HEADER = /^(?:\*\*\* (?:Add|Update) File: |\+\+\+ (?:b\/)?)(.*)/;
 
 /** Lists what a call would store. A tool that the policy does not describe is judged by its arguments' names. */
@@ -34,6 +36,7 @@ export function listWrites(
   fields: readonly JsonField[],
   situation: CallSituation,
 ): Write[] {
+  if (TO_DO_TOOL.test(tool)) return [];
   const getName = ({ path }: JsonField) => path.at(-1) ?? "";
   const shells = rules.flatMap((rule) => rule.arguments.filter(([, { shell }]) => shell));
   const isCommand = (field: JsonField) =>
