@@ -84,6 +84,50 @@ describe.each(engines)("a store whose projects went by folder names, on $name", 
   });
 });
 
+describe.each(engines)("what an old clone or submodule stored apart, on $name", (engine) => {
+  it("is handed over, offered with a prompt and listed, and a namesake's is not", async () => {
+    const disk = createDisk();
+    disk.init("shop", "git@x.com:acme/shop");
+    disk.clone("shop", "shop-2", "git@x.com:acme/shop");
+    disk.init("lib");
+    disk.init("globex/tools", "git@x.com:globex/tools");
+    for (const path of ["vendor", "tools"])
+      disk.git("shop", "submodule", "add", disk.at("lib"), path);
+    const toText = (name) => `Each deploy of ${name} needs a ticket.`;
+    const names = ["shop", "shop-2", "vendor", "tools"];
+    const stored = names.map((name) => [name, toText(name)]);
+    const { methodsIn, placeOf } = await upgrade(engine, disk, stored);
+    for (const path of ["globex/tools", "shop", "shop-2"])
+      expect((await placeOf(path)).notice).toBeUndefined();
+
+    for (const [path, expected] of [
+      ["shop-2", ["shop", "shop-2"]],
+      ["shop/vendor", ["shop", "shop-2", "vendor"]],
+      ["shop/tools", ["shop", "shop-2"]],
+      ["globex/tools", ["tools"]],
+    ]) {
+      const keelson = await methodsIn(path, "recall");
+      const listed = [];
+      for (let cursor; cursor !== null; ) {
+        const page = await keelson.list({ limit: 1, cursor });
+        listed.push(...page.items.map(({ text }) => text));
+        cursor = page.cursor;
+      }
+      expect(listed, path).toEqual(expected.map(toText).reverse());
+      const query = "Does a deploy need a ticket?";
+      for (const { text } of [
+        await keelson.resume(),
+        await keelson.glance({ prompt: query }),
+        await keelson.context({ query }),
+      ])
+        expect(
+          names.filter((name) => text.includes(toText(name))),
+          path,
+        ).toEqual(expected);
+    }
+  });
+});
+
 it("does not give an old project to a namesake that was cloned since, even if that comes first", async () => {
   const disk = createDisk();
   disk.init("acme/api", "git@x.com:acme/api");

@@ -1,8 +1,9 @@
 import { buildTextSchema, ProjectField } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
+import { listSiblingProjects } from "../reading/earlier-projects.js";
 import type { Item } from "../reading/item.js";
-import { recall } from "../reading/recall.js";
+import { recallAcross } from "../reading/recall-repository.js";
 import { listCurrentMemories } from "./current-memories.js";
 import { type PackedText, packSections, QUOTED_AS_DATA } from "./pack.js";
 import { formatItemLine } from "./quote.js";
@@ -41,11 +42,19 @@ export async function buildContextPack(
     return Math.max(countTokens(sent), Math.ceil(Buffer.byteLength(sent) / BYTES_PER_TOKEN));
   };
 
-  const memories = (await recall(from, { query, project, kind: "memory", limit: 30 })).results;
-  const evidence = (await recall(from, { query, project, limit: 30 })).results.filter(
+  const siblings = await listSiblingProjects(from, project);
+  const projects = [project, ...siblings];
+  const memories = await recallAcross(from, projects, { query, kind: "memory", limit: 30 });
+  const evidence = (await recallAcross(from, projects, { query, limit: 30 })).filter(
     ({ kind }) => kind !== "memory",
   );
-  const general = await listCurrentMemories(from, project, ["goal", "state", "preference"], 10);
+  const general = await listCurrentMemories(
+    from,
+    project,
+    ["goal", "state", "preference"],
+    10,
+    siblings,
+  );
   const background = general.items.filter(({ id }) => !memories.some((memory) => memory.id === id));
 
   const forms = (item: Item) =>

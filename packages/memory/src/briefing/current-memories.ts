@@ -13,6 +13,7 @@ export async function listCurrentMemories(
   project: string,
   types: MemoryType[],
   limit: number,
+  siblings?: readonly string[],
 ) {
   const now = from.now();
   // A memory whose replacement starts at a later date still holds.
@@ -21,6 +22,7 @@ export async function listCurrentMemories(
     (
       await browse(from, {
         project,
+        siblings,
         facets: [...facets, ...more],
         without,
         begunBy: now,

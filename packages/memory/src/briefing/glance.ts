@@ -3,8 +3,9 @@ import { extractContentTerms } from "@keelson/retrieval";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
+import { listSiblingProjects } from "../reading/earlier-projects.js";
 import type { Item } from "../reading/item.js";
-import { recall } from "../reading/recall.js";
+import { recallAcross } from "../reading/recall-repository.js";
 import { findClosestSentence, normaliseText } from "../text/sentences.js";
 import { MAX_MESSAGE_LENGTH } from "../writing/messages.js";
 import { packSections, QUOTED_AS_DATA } from "./pack.js";
@@ -39,9 +40,9 @@ export async function buildGlance(
   const terms = extractContentTerms(query).length;
   if (terms === 0) return "";
   const without = conversation === undefined ? [] : [facet.conversation(conversation)];
-  const found = async (kind?: "memory") =>
-    (await recall(from, { query, project, kind, limit: 10 }, { without, ignoring: MODELS }))
-      .results;
+  const projects = [project, ...(await listSiblingProjects(from, project))];
+  const found = (kind?: "memory") =>
+    recallAcross(from, projects, { query, kind, limit: 10 }, { without, ignoring: MODELS });
 
   // No stored text is longer than this, so the rest of the prompt need not be compared.
   const seen = new Set([normaliseText(prompt.slice(0, MAX_MESSAGE_LENGTH))]);

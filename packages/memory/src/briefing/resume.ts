@@ -4,6 +4,7 @@ import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse } from "../indexing/find.js";
 import type { MemoryType } from "../model/labels.js";
+import { listSiblingProjects } from "../reading/earlier-projects.js";
 import type { Item } from "../reading/item.js";
 import { readItems } from "../reading/read-hits.js";
 import { locateWaiting } from "../reviewing/waiting.js";
@@ -57,15 +58,16 @@ export async function buildHandOver(
   { model, signal }: { model?: Summariser; signal?: AbortSignal },
 ): Promise<Brief> {
   const forms = (item: Item) => [formatItemLine(item, 400), formatItemLine(item, 160)];
+  const siblings = await listSiblingProjects(from, project);
   const known: Item[] = [];
   const sections: BriefSection[] = [];
   for (const [heading, pluralName, types, limit] of SECTIONS) {
-    const { items, more } = await listCurrentMemories(from, project, types, limit);
+    const { items, more } = await listCurrentMemories(from, project, types, limit, siblings);
     known.push(...items);
     sections.push({ heading, pluralName, more, entries: items.map(forms) });
   }
 
-  const messages = await readRecentMessages(from, project);
+  const messages = await readRecentMessages(from, project, siblings);
   const cues = await findCueSentences(from, messages, known);
   const summary = await summarise(
     model,
@@ -79,7 +81,7 @@ export async function buildHandOver(
     {
       heading: "What changed:",
       pluralName: "changes",
-      ...(await listChanges(from, project, since)),
+      ...(await listChanges(from, project, siblings, since)),
     },
     {
       heading: "Recent work, as a model summed it up:",
@@ -105,7 +107,9 @@ export async function buildHandOver(
     {
       heading: "Latest notes:",
       pluralName: "notes",
-      entries: (await readLatestNotes(from, project)).map((note) => [formatItemLine(note, 200)]),
+      entries: (await readLatestNotes(from, project, siblings)).map((note) => [
+        formatItemLine(note, 200),
+      ]),
     },
   );
 
@@ -130,9 +134,10 @@ export async function buildHandOver(
   };
 }
 
-async function listChanges(from: ReadContext, project: string, since: number) {
+async function listChanges(from: ReadContext, project: string, siblings: string[], since: number) {
   const ended = {
     project,
+    siblings,
     facets: [[facet.ends]],
     without: [facet.status("forgotten"), facet.status("candidate"), facet.status("rejected")],
   };
@@ -150,7 +155,11 @@ function formatChangeLine({ text, origin, type, outdated, validUntil }: Item): s
   return `${type === "open_loop" ? "Closed" : "Ended"}${validUntil ? ` on ${toLocalDay(validUntil)}` : ""}: ${was}.`;
 }
 
-async function readLatestNotes(from: ReadContext, project: string): Promise<Item[]> {
+async function readLatestNotes(
+  from: ReadContext,
+  project: string,
+  siblings: string[],
+): Promise<Item[]> {
   const facets = [[facet.kind("passage")], [facet.status("active")]];
-  return readItems(from, (await browse(from, { project, facets, limit: 3 })).items);
+  return readItems(from, (await browse(from, { project, siblings, facets, limit: 3 })).items);
 }

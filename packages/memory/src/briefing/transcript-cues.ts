@@ -27,9 +27,14 @@ const CUES = {
 };
 
 /** The project's latest messages, newest first. */
-export async function readRecentMessages(from: ReadContext, project: string): Promise<Item[]> {
+export async function readRecentMessages(
+  from: ReadContext,
+  project: string,
+  siblings: readonly string[],
+): Promise<Item[]> {
   const { items } = await browse(from, {
     project,
+    siblings,
     facets: [[facet.kind("message")]],
     limit: MESSAGES_READ,
   });

@@ -5,7 +5,7 @@ import { buildGlance, GlanceRequest } from "../briefing/glance.js";
 import { Brief, buildHandOver, ResumeRequest } from "../briefing/resume.js";
 import { memoryFault } from "../faults.js";
 import { WriteReceipt } from "../model/receipt.js";
-import { ListRequest, listItems } from "../reading/list.js";
+import { ListRequest, listRepositoryItems } from "../reading/list.js";
 import { lockRecords, requireChangeableMemory } from "../reviewing/changeable.js";
 import { retire } from "../reviewing/manage.js";
 import { remember } from "../writing/remember.js";
@@ -56,7 +56,7 @@ export const briefOperations = {
     input: ListRequest.pick({ project: true, since: true, limit: true, cursor: true }),
     output: ItemPage,
     run: ({ memory, caller }, listing) =>
-      listItems(memory.readAs(caller), { ...listing, ...ACTIVE, type: "decision" }),
+      listRepositoryItems(memory.readAs(caller), { ...listing, ...ACTIVE, type: "decision" }),
   }),
 
   loops: defineMemoryOperation({
@@ -85,7 +85,11 @@ export const briefOperations = {
         return memory.writeAs(caller, (to) => remember(to, loop));
       }
       if (!close)
-        return listItems(memory.readAs(caller), { ...listing, ...ACTIVE, type: "open_loop" });
+        return listRepositoryItems(memory.readAs(caller), {
+          ...listing,
+          ...ACTIVE,
+          type: "open_loop",
+        });
 
       requirePermission(caller, "memory:write");
       await memory.writeAs(caller, async (to) => {

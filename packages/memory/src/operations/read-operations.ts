@@ -3,7 +3,7 @@ import { Id } from "@keelson/core-contracts";
 import { z } from "zod";
 import { Explanation, explain } from "../reading/explain.js";
 import { Item } from "../reading/item.js";
-import { ListRequest, listItems } from "../reading/list.js";
+import { ListRequest, listRepositoryItems } from "../reading/list.js";
 import { listProjects } from "../reading/projects.js";
 import { ReadSourceRequest, readSource } from "../reading/read-source.js";
 import { RecallRequest, RecallResponse } from "../reading/recall.js";
@@ -60,7 +60,7 @@ export const readOperations = {
     ...reads,
     input: ListRequest,
     output: ItemPage,
-    run: ({ memory, caller }, listing) => listItems(memory.readAs(caller), listing),
+    run: ({ memory, caller }, listing) => listRepositoryItems(memory.readAs(caller), listing),
   }),
 
   projects: defineMemoryOperation({

@@ -14,6 +14,16 @@ export async function listEarlierProjects({
   return (earlier ?? []).filter(({ project }) => allows(grant.projects, project));
 }
 
+/**
+ * Lists the other projects that are wholly the caller's repository's, if `project` is the one that it
+ * works in. Version 0.1 made one for each submodule, and for each clone under another name.
+ */
+export async function listSiblingProjects(from: ReadContext, project: string): Promise<string[]> {
+  if (project !== from.caller.workplace?.project) return [];
+  const earlier = await listEarlierProjects(from);
+  return earlier.filter(({ until }) => until === undefined).map((one) => one.project);
+}
+
 /** Keeps the hits that were stored by a time. An item's own time cannot tell, since a writer chooses it. */
 export async function keepStoredBy(from: ReadContext, hits: readonly Hit[], until: number) {
   const records = await loadRecords(from, toIds(hits));

@@ -5,6 +5,7 @@ import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse } from "../indexing/find.js";
 import { isRecallable, MemoryStatus } from "../model/lifecycle.js";
+import { listSiblingProjects } from "./earlier-projects.js";
 import { ItemFilters, toFilterFacets } from "./filters.js";
 import type { Item } from "./item.js";
 import { readItems } from "./read-hits.js";
@@ -33,7 +34,11 @@ export type ListRequest = z.output<typeof ListRequest>;
  * Lists a page of items, newest first. For an end user it lists only their own items, and not the
  * shared ones.
  */
-export async function listItems(from: ReadContext, listing: ListRequest): Promise<Page<Item>> {
+export async function listItems(
+  from: ReadContext,
+  listing: ListRequest,
+  siblings?: readonly string[],
+): Promise<Page<Item>> {
   const { project, kind, status, since, limit, cursor } = listing;
   if (!isRecallable(status)) requirePermission(from.caller, "memory:review");
   const endUser = from.caller.onBehalfOf?.endUser;
@@ -46,7 +51,11 @@ export async function listItems(from: ReadContext, listing: ListRequest): Promis
     facets.push([facet.status(isTimed ? "active" : status)]);
   const holding = isTimed && { [status === "active" ? "openAt" : "endedBy"]: from.now() };
 
-  const page = await browse(from, { project, facets, ...holding, since, limit, cursor });
+  const page = await browse(from, { project, siblings, facets, ...holding, since, limit, cursor });
   const items = await readItems(from, page.items, { forgotten: status === "forgotten" });
   return { items, cursor: page.cursor };
 }
+
+/** Lists a project's items and, if the caller works in it, those of its repository's other projects. */
+export const listRepositoryItems = async (from: ReadContext, listing: ListRequest) =>
+  listItems(from, listing, await listSiblingProjects(from, listing.project));

@@ -2,11 +2,17 @@ import { toIso } from "@keelson/core-contracts";
 import type { EarlierProject, ReadContext } from "../deps.js";
 import { keepStoredBy, listEarlierProjects } from "./earlier-projects.js";
 import { readHits } from "./read-hits.js";
-import { locate, type RecallRequest, type RecallResponse, recall } from "./recall.js";
+import {
+  locate,
+  type RecallOptions,
+  type RecallRequest,
+  type RecallResponse,
+  recall,
+} from "./recall.js";
 
 /**
  * Recalls from a project and, if that is the one the caller works in, from its repository's earlier
- * projects too. Those may hold another repository's words, so briefs and the checkpoint leave them out.
+ * projects too. Some may hold another repository's words, so briefs take only its siblings.
  */
 export async function recallRepository(from: ReadContext, question: RecallRequest) {
   const own = await recall(from, question);
@@ -23,6 +29,21 @@ export async function recallRepository(from: ReadContext, question: RecallReques
     found.every((one) => one.trace.unmatched?.includes(word)),
   );
   return { ...rest, results: best.slice(0, question.limit), trace: { ...trace, unmatched } };
+}
+
+/** Recalls the best items of several projects. */
+export async function recallAcross(
+  from: ReadContext,
+  projects: readonly string[],
+  question: Omit<RecallRequest, "project">,
+  options?: RecallOptions,
+) {
+  const found: RecallResponse["results"] = [];
+  for (const project of projects)
+    found.push(...(await recall(from, { ...question, project }, options)).results);
+  return projects.length > 1
+    ? found.sort((a, b) => b.score - a.score).slice(0, question.limit)
+    : found;
 }
 
 type EarlierResults = Pick<RecallResponse, "results" | "trace">;

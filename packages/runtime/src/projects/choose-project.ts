@@ -142,8 +142,7 @@ async function chooseFirst(
   const mayHaveWritten = seen.createdAt <= (sharedUntil ?? -1);
   const isUndated = !isHeld && known.arrivedAt > (sharedUntil ?? Number.POSITIVE_INFINITY);
 
-  if (!isHeld && (mayHaveWritten || (isUndated && !clone)))
-    return { project: name, offer: clone?.project };
+  if (!isHeld && (mayHaveWritten || (isUndated && !clone))) return { project: name };
   const earlier = mayHaveWritten || isUndated ? shared : [];
   if (clone) return join(clone, earlier);
   // A project that was made by name is meant for a repository that was there by then, if for any.

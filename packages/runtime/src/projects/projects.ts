@@ -185,7 +185,9 @@ async function listRelatedProjects(
     found.push(...plain.filter((row) => isSameRepository(seen, row)));
     const project = toFolderName(checkout.folder);
     const { sharedUntil: until = -1 } = await readHistory(project);
-    if (checkout.createdAt <= until) found.push({ project, until });
+    // As with any checkout, an old project that no other has taken is all its own.
+    const isTaken = project === DEFAULT_PROJECT || rows.some((row) => row.project === project);
+    if (checkout.createdAt <= until) found.push(isTaken ? { project, until } : { project });
   }
   return found;
 }
