@@ -44,6 +44,27 @@ describe("a compressed file", () => {
     });
   });
 
+  const LOG = '{"type":"summary","leafUuid":"a"}\n';
+  const spreadOut = Array.from({ length: 60 }, (_, at) => [`${at}.jsonl`, "{}\n".repeat(1000)]);
+
+  it.each([
+    ["empty records", "a.zip", () => zipOf({ "a.jsonl": LOG + "{}\n".repeat(MIB) })],
+    ["broken lines", "a.jsonl.gz", () => gzipSync(LOG + "x\n".repeat(MIB))],
+    ["a list", "a.zip", () => zipOf({ "a.json": `[{"chat_messages":[]}${",{}".repeat(MIB)}]` })],
+    ["many files", "a.zip", () => zipOf(Object.fromEntries(spreadOut))],
+  ])("is refused whole if it packs more records than real data does: %s", async (_, name, pack) => {
+    expect((await load(name, await pack())).outcome).toMatchObject({
+      code: "input_too_large",
+      message: expect.stringContaining("over 50,000 records"),
+    });
+  });
+
+  it("is read with any number of records that differ as real ones do", async () => {
+    const lines = Array.from({ length: 51_000 }, (_, at) => `{"leafUuid":"${at * 7919}"}\n`);
+    const { outcome } = await load("a.zip", await zipOf({ "a.jsonl": LOG + lines.join("") }));
+    expect(outcome.imported).toEqual({});
+  });
+
   it("is refused by eval too", async () => {
     const { keelson } = await openKeelson(sqlite);
     const path = pathOf("cases.jsonl.gz", gzipSync("\n".repeat(17 * MIB)));

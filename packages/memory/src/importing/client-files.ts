@@ -21,6 +21,9 @@ const AUTHORED = /^(CLAUDE\.md|rules|skills|commands|agents|output-styles)$/;
 const OTHER_CLIENTS =
   /^\.(gemini\/(tmp|history)|cursor\/(projects|plans)|copilot\/session-state|codex\/(sessions|memories))$/;
 
+/** A transcript names its folder in its first message, after a little bookkeeping. */
+const RECORDS_TRIED = 1000;
+
 /** Returns a function that describes a file of the import at `path`, if a client keeps that file. */
 export function createClientFileFinder(path: string) {
   const disk = createClassifier(openDiskTree(readWorkingFolder));
@@ -79,8 +82,11 @@ async function readWorkingFolder(file: FoundFile): Promise<string | undefined> {
       return typeof folder === "string" ? fileURLToPath(folder) : undefined;
     }
   } else if (file.path.endsWith(".jsonl")) {
-    for await (const { value } of readRecords(file, "lines", { onBroken() {} }))
+    let tried = 0;
+    for await (const { value } of readRecords(file, "lines", { onBroken() {} })) {
       if ("sessionId" in value && "cwd" in value && typeof value.cwd === "string") return value.cwd;
+      if (++tried === RECORDS_TRIED) break;
+    }
   }
   return undefined;
 }

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { coreFault, createTextDecoder, toFileFault } from "@keelson/core-contracts";
-import { checkGzip, listZipEntries, readGzip } from "./read-archive.js";
+import { checkGzip, listZipEntries, readGzip, requireModestRecordCount } from "./read-archive.js";
 
 export interface FoundFile {
   /** The path as the user would write it. */
@@ -14,6 +14,8 @@ export interface FoundFile {
   readonly named: boolean;
   readonly inArchive?: true;
   open(): Promise<AsyncIterable<Uint8Array>>;
+  /** Called for each record that is read from a compressed file. It throws once there are more than real data packs. */
+  countRecord?(): void;
 }
 
 type SkipListener = (reason: string) => void;
@@ -43,14 +45,15 @@ const joinPlace = ({ path, realPath, ref }: FilePlace, name: string): FilePlace 
 };
 
 const toDiskFile = (place: FilePlace, named: boolean): FoundFile => {
-  let checked: Promise<void> | undefined;
+  const { path } = place;
+  if (!/\.gz$/i.test(path)) return { ...place, named, open: async () => createReadStream(path) };
+  let [compressed, records] = [0, 0];
   const open = async () => {
-    if (!/\.gz$/i.test(place.path)) return createReadStream(place.path);
-    checked ??= checkGzip(place.path);
-    await checked;
-    return readGzip(place.path);
+    compressed ||= await checkGzip(path);
+    return readGzip(path);
   };
-  return { ...place, named, open };
+  const countRecord = () => requireModestRecordCount(path, compressed, ++records);
+  return { ...place, named, open, countRecord };
 };
 
 async function* walkFolder(folder: FilePlace, skip: SkipListener): AsyncGenerator<FoundFile> {
@@ -66,10 +69,10 @@ async function* walkFolder(folder: FilePlace, skip: SkipListener): AsyncGenerato
 }
 
 async function* walkArchive(archive: FilePlace, skip: SkipListener): AsyncGenerator<FoundFile> {
-  for await (const { name, read } of listZipEntries(archive.path)) {
+  for await (const { name, read, countRecord } of listZipEntries(archive.path)) {
     const open = async () => read();
     if (name.split("/").some(isHiddenName)) skip(HIDDEN);
-    else yield { ...joinPlace(archive, name), named: false, inArchive: true, open };
+    else yield { ...joinPlace(archive, name), named: false, inArchive: true, open, countRecord };
   }
 }
 

@@ -39,8 +39,12 @@ export async function* readRecords(
   layout: JsonLayout,
   { signal, onBroken }: ReadRecordsOptions = {},
 ): AsyncGenerator<JsonRecord> {
+  const skipLine = (place: string) => {
+    file.countRecord?.();
+    onBroken?.(place);
+  };
   const reader = await (layout === "lines"
-    ? createLineParser(onBroken)
+    ? createLineParser(onBroken && skipLine)
     : createValueParser(layout));
   let line = 1;
   let pending = 0;
@@ -56,7 +60,10 @@ export async function* readRecords(
         const message = `${place()}: a record is over 40 million characters. Split it up.`;
         throw coreFault("input_too_large", message);
       }
-      for (const record of records) yield record;
+      for (const record of records) {
+        file.countRecord?.();
+        yield record;
+      }
       for (let at = piece.indexOf("\n"); at !== -1; at = piece.indexOf("\n", at + 1)) line += 1;
     }
   }
