@@ -83,6 +83,13 @@ describe("a ChatGPT export", () => {
     expect(texts).toEqual(["Rent is $900 a month."]);
     expect(skipped).toEqual({ "artifact edit that does not fit": 1 });
   });
+
+  it("keeps the names in a canvas, without their markers", async () => {
+    const content =
+      'See \ue200entity\ue202["city","Bodø"]\ue201.\ue200cite\ue202turn0search1\ue201';
+    const created = [JSON.stringify({ content }), "canmore.create_textdoc"];
+    expect((await read(chatGptChat(created))).texts).toEqual(["See Bodø."]);
+  });
 });
 
 describe("a Claude export", () => {
@@ -197,6 +204,11 @@ describe("mem0's pages", () => {
     ["one page twice", { "1.json": [first, first] }, "hold 2 of 3 memories"],
     ["a page with no count", { "1.json": pageOf([1], { next: "?page=2" }) }, "one page of several"],
     ["as many as the default limit", { "1.json": pageOf([...Array(20).keys()]) }, "stops at 20"],
+    [
+      "a bare list of as many",
+      { "1.json": pageOf([...Array(100).keys()]).results },
+      "stops at 100",
+    ],
   ])("says that %s may not be everything", async (_, files, warning) => {
     expect((await (await open()).load(files)).warnings).toEqual([expect.stringContaining(warning)]);
   });

@@ -104,7 +104,8 @@ async function* readMessages(
     if (edit) artifacts.edit(edit, said);
     else yield role ? { ...said, role, text: renderMarkers(text).trim() } : NOT_SPEECH;
   }
-  yield* artifacts.toMessages(last);
+  for await (const canvas of artifacts.toMessages(last))
+    yield "text" in canvas ? { ...canvas, text: renderMarkers(canvas.text) } : canvas;
 }
 
 function readSpeakerRole({

@@ -47,9 +47,10 @@ export const mem0Format: RecordFormat = {
     Mem0Page.safeParse(record).data?.results.slice(0, 1).every(isMemory) ?? isMemory(record),
 
   async import(to, records) {
+    const bare = { ids: [] as string[], place: "" };
     for await (const { value, place } of records) {
       const { data: page } = Mem0Page.safeParse(value);
-      const ids: string[] = [];
+      const ids = page ? [] : bare.ids;
       for (const [at, result] of (page?.results ?? [value]).entries()) {
         const own = page ? `${place} (result ${at + 1})` : place;
         const memory = parse(Mem0Memory, toSnakeCase(result), own);
@@ -58,7 +59,9 @@ export const mem0Format: RecordFormat = {
       }
       for (const _ of page?.relations ?? []) to.tally.skip("graph relation");
       if (page) warnIfPartial(to, page, ids, place);
+      else bare.place ||= place;
     }
+    warnIfPartial(to, { results: [] }, bare.ids, bare.place);
   },
 };
 
