@@ -1,3 +1,6 @@
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { memoryKinds } from "@keelson/memory";
+import { createTextIndex } from "@keelson/retrieval";
 import { describe, expect, it } from "vitest";
 import { contractEngines } from "../support/engines.ts";
 import { openProxy, user } from "../support/gateway.ts";
@@ -84,6 +87,57 @@ describe.each(contractEngines)("a service's customers, on $name", (engine) => {
       expect(JSON.stringify(await recall())).not.toContain("Quince");
     },
   );
+
+  it.each(["remember", "capture"])(
+    "get nothing that %s stored for a conversation before there were audiences",
+    async (path) => {
+      const { post, readAll, keelson } = await open();
+      const { id } = await post(path, { text: TEXT });
+      // Such a record names only its conversation, and its index entry says nothing of that.
+      const { database, artifacts } = keelson.stores;
+      await database.transaction(async (tx) => {
+        const { kind, body, ...labels } = await artifacts.get(tx, FULL_GRANT, id);
+        const { project, origin, sensitivity, status, provenance } = labels;
+        const witnesses = body.witnesses?.map((one) => ({ ...one, conversation: "c1" }));
+        await artifacts.put(
+          tx,
+          memoryKinds.find((one) => one.kind === kind),
+          {
+            ...{ id, project, origin, sensitivity, status, provenance },
+            body: { ...body, conversation: "c1", ...(witnesses && { witnesses }) },
+          },
+        );
+      });
+
+      for (const other of [{ "end-user": "u2" }, { conversation: "c2" }])
+        expect(await readAll(other, [id])).not.toContain("Quince");
+      await keelson.reindex();
+      expect(await readAll({ conversation: "c1" })).toContain("Quince");
+    },
+  );
+
+  it("get no message that was indexed before there were audiences", async () => {
+    const { post, readAll, keelson } = await open();
+    const { ids } = await post("messages/add", { conversation: "c1", messages: [user(TEXT)] });
+    const [{ id, project, origin }] = (await keelson.list({ kind: "message" })).items;
+    const entry = {
+      ...{ id, project, origin, sensitivity: "internal", time: Date.now() },
+      ...{ version: null, start: 0, end: TEXT.length, text: TEXT, facets: ["kind:message"] },
+    };
+    await keelson.stores.database.transaction((tx) => createTextIndex().replace(tx, ids, [entry]));
+
+    expect(await readAll({ "end-user": "u2" }, ids)).not.toContain("Quince");
+    expect(await readAll({ conversation: "c1" })).toContain("Quince");
+  });
+
+  it("still get what is shared, once a conversation has replaced it", async () => {
+    const { post, readAll } = await open();
+    const { id } = await post("remember", { text: "Parcels ship on Mondays." });
+    const replacement = { id, action: "supersede", text: "Parcels ship on Fridays." };
+    await post("correct", replacement, { conversation: "c1" });
+
+    expect(await readAll({ "end-user": "u2" })).toContain("Fridays");
+  });
 
   it("get no replacement of a conversation's memory either", async () => {
     const { post, keelson, readAll } = await open();

@@ -1,8 +1,7 @@
 import { toLocalDay } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, toIds } from "../indexing/find.js";
-import { loadRecords } from "../model/records.js";
+import { browse, loadHitRecords } from "../indexing/find.js";
 import { type Item, toItem } from "../reading/item.js";
 import { markOutdated } from "../reading/outdated-marks.js";
 import { BLOCK } from "../redacting/phrases.js";
@@ -38,7 +37,7 @@ export async function readRecentMessages(
     facets: [[facet.kind("message")]],
     limit: MESSAGES_READ,
   });
-  const records = [...(await loadRecords(from, toIds(items))).values()];
+  const records = [...(await loadHitRecords(from, items)).values()];
   return records
     .map((record) => toItem(record, from.now()))
     .filter(({ role, text }) => role !== "runtime" && hasWords(text));

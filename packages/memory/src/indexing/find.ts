@@ -2,8 +2,8 @@ import { type Caller, requireScope } from "@keelson/core-contracts";
 import type { Hit, Search } from "@keelson/retrieval";
 import { type BrowseRequest, RankingSignal } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
-import { listAudiences } from "../model/audience.js";
-import { loadMemories } from "../model/records.js";
+import { isInAudience, listAudiences } from "../model/audience.js";
+import { isMemory, loadRecords } from "../model/records.js";
 import { facet } from "./facets.js";
 
 /* The index, as one caller may see it. Every search and list comes through here. */
@@ -39,8 +39,15 @@ function toCustomerFilter(caller: Caller) {
 
 export const toIds = (hits: readonly Hit[]) => hits.map(({ id }) => id);
 
+/** Loads the records of hits. Audiences are checked again, since an entry from before they were indexed has none. */
+export async function loadHitRecords(from: ReadContext, hits: readonly Hit[]) {
+  const records = await loadRecords(from, toIds(hits));
+  return new Map([...records].filter(([, record]) => isInAudience(from.caller, record)));
+}
+
 export async function browseMemories(from: ReadContext, request: BrowseRequest) {
-  return loadMemories(from, toIds((await browse(from, request)).items));
+  const records = await loadHitRecords(from, (await browse(from, request)).items);
+  return [...records.values()].filter(isMemory);
 }
 
 export const listIndexedProjects = ({ index, reader, caller }: ReadContext) =>

@@ -2,6 +2,7 @@ import type { Artifact } from "@keelson/artifact-store";
 import { FULL_GRANT, toBatches } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
 import type { ReadContext } from "../deps.js";
+import { inferAudience } from "./audience.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "./kinds.js";
 import type { MemoryStatus } from "./lifecycle.js";
 import { type Message, readEventMessage } from "./messages.js";
@@ -25,7 +26,11 @@ export const isMemory = (record: StoredRecord | undefined): record is StoredMemo
 
 export function toStoredArtifact(artifact: Artifact | undefined) {
   const isOurs = artifact?.kind === MemoryKind.kind || artifact?.kind === SourceKind.kind;
-  return isOurs && artifact.body ? (artifact as StoredMemory | StoredSource) : undefined;
+  if (!isOurs || !artifact.body) return undefined;
+  const stored = artifact as StoredMemory | StoredSource;
+  const { body, provenance } = stored;
+  const audience = body.audience === undefined && inferAudience(body, provenance.actor);
+  return audience ? ({ ...stored, body: { ...body, audience } } as typeof stored) : stored;
 }
 
 export function toStoredMessage(event: JournalEvent): StoredMessage | undefined {
@@ -83,7 +88,8 @@ export async function loadHistory<Kind extends StoredMemory | StoredSource>(
 ): Promise<Kind[]> {
   const history: Kind[] = [];
   for await (const artifact of artifacts.list(reader, FULL_GRANT, { ids: [id] })) {
-    if (artifact.body) history.push(artifact as Kind);
+    const version = toStoredArtifact(artifact);
+    if (version) history.push(version as Kind);
   }
   return history;
 }

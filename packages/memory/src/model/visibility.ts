@@ -2,7 +2,7 @@ import type { Caller } from "@keelson/core-contracts";
 import { allows, isOwnActor, isPermitted, isWithinCeiling } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
-import { listAudiences, readAudience } from "./audience.js";
+import { isInAudience } from "./audience.js";
 import { isRecallable } from "./lifecycle.js";
 import { loadRecords, type StoredRecord } from "./records.js";
 
@@ -25,9 +25,8 @@ export function isInScope(caller: Caller, record: StoredRecord): boolean {
   const { grant, onBehalfOf } = caller;
   const { endUser } = record.body;
   const domain = record.kind === "memory" ? record.body.domain : undefined;
-  const audience = readAudience(record);
   return (
-    (audience === undefined || (listAudiences(caller)?.includes(audience) ?? true)) &&
+    isInAudience(caller, record) &&
     allows(grant.projects, record.project) &&
     isWithinCeiling(grant.sensitivity, record.sensitivity) &&
     (domain === undefined || allows(grant.domains, domain)) &&

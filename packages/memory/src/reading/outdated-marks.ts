@@ -1,9 +1,9 @@
 import { extractContentTerms } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, search, toIds } from "../indexing/find.js";
+import { browse, loadHitRecords, search } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
-import { loadMemories, loadVersion, type StoredMemory } from "../model/records.js";
+import { isMemory, loadMemories, loadVersion, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
 import { isLikelyContradiction } from "../text/contradiction.js";
 import { measureCoverage, splitSentences } from "../text/sentences.js";
@@ -58,12 +58,13 @@ async function findRetiredWordings(
     ...(await browse(from, citing)).items,
     ...(query ? (await search(from, { ...ended, query, limit: MAX_RETIRED })).hits : []),
   ];
-  const memories = new Map((await loadMemories(from, toIds(hits))).map((one) => [one.id, one]));
+  const memories = await loadHitRecords(from, hits);
 
   const retired: RetiredWording[] = [];
   for (const { id, version } of hits) {
     const memory = memories.get(id);
-    const earlier = memory && (await loadVersion(from, memory, version ?? ""));
+    if (!isMemory(memory)) continue;
+    const earlier = await loadVersion(from, memory, version ?? "");
     if (!earlier || earlier.status === "candidate" || earlier.status === "rejected") continue;
     retired.push({ said: earlier.body, current: await findLatestReplacement(from, memory) });
   }

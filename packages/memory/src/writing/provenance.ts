@@ -9,9 +9,9 @@ import {
 } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { search, toIds } from "../indexing/find.js";
+import { loadHitRecords, search, toIds } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
-import { loadRecords, type StoredRecord } from "../model/records.js";
+import type { StoredRecord } from "../model/records.js";
 import { createNotFoundFault, isReadable, requireRecord } from "../model/visibility.js";
 import { findRestatements } from "../text/restatements.js";
 import { normaliseText } from "../text/sentences.js";
@@ -82,7 +82,7 @@ async function findStatingRecords(
   if (type === "episode") return [];
   const facets = [[facet.kind("passage"), facet.kind("message")]];
   const { hits } = await search(from, { project, query: text, facets, limit: 5 });
-  const records = await loadRecords(from, toIds(hits));
+  const records = await loadHitRecords(from, hits);
   const stating = hits.filter(({ id, start, end }) => {
     return findRestatements(text, records.get(id)?.body.text.slice(start, end) ?? "").length > 0;
   });
