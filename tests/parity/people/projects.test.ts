@@ -115,4 +115,17 @@ describe.each(engines)("people and a key's projects, on $name", (engine) => {
       grant: { projects: ["shop"] },
     });
   });
+
+  it("names no other project of someone whom a delegate knows", async () => {
+    const { keelson, keyOf } = await open();
+    await keelson.entityGrant({ entity: "Eve Stone", projects: ["shop", "takeover"] });
+    await keyOf("Eve Stone");
+    const [bo, entity] = [await keyOf("Bo Berg"), "Eve Stone"];
+
+    const shown = await bo.entityShow({ entity });
+    const told = [shown, await bo.entityList(), await bo.entityContext({ entity, channel: "web" })];
+    expect(JSON.stringify(told)).not.toContain("takeover");
+    expect(shown.grant.projects).toEqual(["shop"]);
+    expect((await keelson.entityShow({ entity })).grant.projects).toEqual(["shop", "takeover"]);
+  });
 });

@@ -1,4 +1,4 @@
-import { type Caller, Grant, intersectGrants, NO_GRANT } from "@keelson/core-contracts";
+import { allows, type Caller, Grant, intersectGrants, NO_GRANT } from "@keelson/core-contracts";
 import { z } from "zod";
 import { computeAccess } from "../access/authority.js";
 import { Activity, readActivity } from "../activity/activity.js";
@@ -7,6 +7,7 @@ import type { GraphReader } from "../deps.js";
 import { findEntity } from "../entities/find-entity.js";
 import type { StoredEntity } from "../entities/records.js";
 import { buildEntityView, EntityView } from "../entities/view.js";
+import { hideOtherProjects } from "../entities/visibility.js";
 
 /** An entity, its activity, and its access on one channel. */
 export const RuntimeContext = z.object({
@@ -35,7 +36,7 @@ export async function readChannelContext(
     await requireChannel(from, name),
   ];
   const open = channel.status === "approved" ? channel.grant : NO_GRANT;
-  const effective = intersectGrants(computeAccess(entity.body), open);
+  const effective = hideOtherProjects(caller, intersectGrants(computeAccess(entity.body), open));
   return { ...(await buildContext(from, caller, entity, channel)), effective };
 }
 
@@ -65,7 +66,9 @@ async function buildContext(
   entity: StoredEntity,
   channel: Channel,
 ) {
-  const { name, status, project } = channel;
+  const { name, status } = channel;
+  const project =
+    channel.project && allows(caller.grant.projects, channel.project) ? channel.project : undefined;
   const identifiers = entity.body.identifiers.flatMap((one) =>
     one.channel === name ? one.identifier : [],
   );

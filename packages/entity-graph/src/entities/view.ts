@@ -21,7 +21,7 @@ import {
   tag,
   toStoredEntity,
 } from "./records.js";
-import { filterVisible, isVisible, toMembership } from "./visibility.js";
+import { filterVisible, hideOtherProjects, isVisible, toMembership } from "./visibility.js";
 
 export const Address = z.object(Identifier.omit({ boundTo: true }).shape);
 
@@ -52,7 +52,7 @@ export type EntityView = z.infer<typeof EntityView>;
 const mayKnow = (caller: Caller, a: StoredEntity, b: StoredEntity, sensitivity: Sensitivity) =>
   mayKnowRelationship(caller, [toMembership(a), toMembership(b)], sensitivity);
 
-/** An entity, without the relationships that the caller may not learn of. */
+/** An entity, without the relationships and projects that the caller may not learn of. */
 export async function buildEntityView(
   from: GraphReader,
   caller: Caller,
@@ -75,8 +75,8 @@ export async function buildEntityView(
     kind,
     trust,
     formerTrust,
-    grant,
-    access: computeAccess(body),
+    grant: hideOtherProjects(caller, grant),
+    access: hideOtherProjects(caller, computeAccess(body)),
     identifiers: body.identifiers.map(({ channel, identifier }) => ({ channel, identifier })),
     relationships,
     parents: body.merger?.parents,
@@ -130,7 +130,7 @@ export async function readBackground(from: GraphReader, caller: Caller, entity: 
       actorName: author && (await isVisible(from, caller, author)) ? author.body.name : undefined,
       name: body.name,
       trust: body.trust,
-      access: computeAccess(body),
+      access: hideOtherProjects(caller, computeAccess(body)),
       identifiers: body.identifiers.map((one) => Address.parse(one)),
     });
   }

@@ -1,4 +1,10 @@
-import { allows, type Caller, type Membership, mayKnowEntity } from "@keelson/core-contracts";
+import {
+  allows,
+  type Caller,
+  type Grant,
+  type Membership,
+  mayKnowEntity,
+} from "@keelson/core-contracts";
 import { loadChannel } from "../channels/channel.js";
 import type { GraphReader } from "../deps.js";
 import { listIdentities, type StoredEntity } from "./records.js";
@@ -20,6 +26,12 @@ export async function isVisible(from: GraphReader, caller: Caller, entity: Store
   }
   return false;
 }
+
+/** A grant as the caller is shown it: without the names of projects that are closed to them. */
+export const hideOtherProjects = ({ grant: own }: Caller, grant: Grant): Grant =>
+  grant.projects === "all"
+    ? grant
+    : { ...grant, projects: grant.projects.filter((one) => allows(own.projects, one)) };
 
 export async function filterVisible(
   from: GraphReader,

@@ -23,11 +23,17 @@ import {
   listEntities,
   readBackground,
 } from "../entities/view.js";
+import { hideOtherProjects } from "../entities/visibility.js";
 import { KeySummary, listKeys } from "../keys/list-keys.js";
 import { defineGraphOperation, readWithActivity, toWriteHandler } from "./operation.js";
 
 const read = { permission: "entities:manage", effect: "read" } as const;
-const write = { permission: "entities:manage", effect: "write", output: EntityView } as const;
+const write = {
+  permission: "entities:manage",
+  effect: "write",
+  atomic: true,
+  output: EntityView,
+} as const;
 /** Builds a handler that makes a change, and returns a view of the changed entity. */
 const changeAndView = <Input>(work: (to: GraphWriter, input: Input) => Promise<StoredEntity>) =>
   toWriteHandler(async (to, input: Input) => buildEntityView(to, to.caller, await work(to, input)));
@@ -92,11 +98,12 @@ export const entityOperations = {
     run: (context, input) =>
       readWithActivity(context, async (from) => {
         const [{ caller }, entity] = [context, await findEntity(from, input.entity)];
+        const keys = await listKeys(from, listIdentities(entity));
         return {
           ...(await buildEntityView(from, caller, entity)),
           ...(await readActivity(from, caller, entity)),
           ...(await readBackground(from, caller, entity)),
-          keys: await listKeys(from, listIdentities(entity)),
+          keys: keys.map((key) => ({ ...key, grant: hideOtherProjects(caller, key.grant) })),
         };
       }),
   }),
