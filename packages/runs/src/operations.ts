@@ -51,6 +51,7 @@ export const runOperations = {
     summary: "Report whether a run did what it should, and what checked that.",
     permission: "runs:report",
     effect: "write",
+    atomic: true,
     input: OutcomeClaim,
     output: z.object({
       id: z.string(),

@@ -77,6 +77,23 @@ describe.each(contractEngines)("an idempotency key after a crash, on $name", (en
   });
 
   it.each([
+    ["correct", ({ memory }) => ({ id: memory, action: "supersede", text: "It is picked." })],
+    ["runsReport", ({ run }) => ({ id: run, outcome: "success" })],
+    ["entityCreate", () => ({ name: "Ana" })],
+    ["channelAdd", () => ({ name: "kiosk" })],
+    ["keyRevoke", ({ key }) => ({ id: key })],
+  ])("is answered at once if %s was committed", async (method, buildInput) => {
+    const { first, second } = await openPair(engine, dieAt(END));
+    const input = buildInput({
+      memory: (await second.remember({ text: "The quince is ripe." })).id,
+      run: (await second.run({ task: "Go." })).id,
+      key: (await second.keyCreate({ name: "app" })).id,
+    });
+    const answer = await first[method](input, once);
+    expect(await second[method](input, once)).toEqual(answer);
+  });
+
+  it.each([
     ["was stored", true],
     ["was not stored", false],
   ])("gives a retry one write, if a commit whose answer was lost %s", async (_, isStored) => {

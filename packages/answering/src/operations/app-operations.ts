@@ -36,6 +36,7 @@ export const appOperations = {
     summary: "Register the schemas of an app's events. None can be changed later.",
     permission: "events:write",
     effect: "write",
+    atomic: true,
     input: AppManifest,
     output: z.object({
       app: z.string(),

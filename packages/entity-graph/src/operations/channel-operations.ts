@@ -11,7 +11,7 @@ import { readGraph } from "../deps.js";
 import { defineGraphOperation, toWriteHandler } from "./operation.js";
 
 const output = z.object(Channel.body.shape);
-const change = { permission: "access:manage", effect: "write", output } as const;
+const change = { permission: "access:manage", effect: "write", atomic: true, output } as const;
 const StatusChange = ChannelChange.pick({ name: true, reason: true });
 
 /** The operations on channels, for a host to serve. Each runs with `{ entities }`, an `EntityGraph`. */

@@ -60,6 +60,7 @@ export const keyOperations = {
     summary: "Stop a key from working, at once.",
     permission: "access:manage",
     effect: "write",
+    atomic: true,
     input: z.strictObject({ id: KeyId }),
     output: z.object({ id: z.string() }),
     run: toWriteHandler((to, { id }) => revokeKey(to, id).then(() => ({ id }))),

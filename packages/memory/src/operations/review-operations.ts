@@ -22,6 +22,7 @@ export const reviewOperations = {
       "List the memories that wait for a person, and accept or reject them as the user says.",
     permission: "memory:review",
     effect: "write",
+    atomic: true,
     input: ReviewRequest,
     output: WriteOutcome.partial().extend({
       items: z.array(Item).optional().describe(`The ${MAX_LISTED} that have waited longest.`),
@@ -29,8 +30,10 @@ export const reviewOperations = {
     }),
     async run({ memory, caller }, review) {
       if (review.action !== "list") {
-        const { length } = await memory.writeAs(caller, (to) => decideReview(to, review));
-        return { outcome: "committed" as const, count: length };
+        return memory.writeAs(caller, async (to) => {
+          const { length } = await decideReview(to, review);
+          return { outcome: "committed" as const, count: length };
+        });
       }
       const from = memory.readAs(caller);
       const waiting = await locateWaiting(from, review.project);
@@ -45,6 +48,7 @@ export const reviewOperations = {
     summary: "Correct, supersede or edit a memory. Its history is kept.",
     permission: "memory:propose",
     effect: "write",
+    atomic: true,
     input: CorrectionRequest,
     output: WriteReceipt,
     run: ({ memory, caller }, correction) =>

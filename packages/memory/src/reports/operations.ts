@@ -115,6 +115,7 @@ export const reportOperations = {
     summary: "Say how useful a report was.",
     permission: "memory:write",
     effect: "write",
+    atomic: true,
     input: z.strictObject({
       id: Id.describe("The report's id."),
       rating: z.int().min(1).max(5).describe("From 1, of no use, to 5."),

@@ -44,10 +44,10 @@ export async function reportOutcome(
     sensitivity: start.sensitivity,
     causeId: start.id,
   };
-  await database.transaction((tx) =>
-    journal.append(tx, [draft(OutcomeReported, payload, envelope)]),
-  );
-  return { id, verified: !reason, reason };
+  return database.transaction(async (tx) => {
+    await journal.append(tx, [draft(OutcomeReported, payload, envelope)]);
+    return { id, verified: !reason, reason };
+  });
 }
 
 function explainUnverified(
