@@ -51,6 +51,7 @@ describe("a compressed file", () => {
     ["empty records", "a.zip", () => zipOf({ "a.jsonl": LOG + "{}\n".repeat(MIB) })],
     ["broken lines", "a.jsonl.gz", () => gzipSync(LOG + "x\n".repeat(MIB))],
     ["a list", "a.zip", () => zipOf({ "a.json": `[{"chat_messages":[]}${",{}".repeat(MIB)}]` })],
+    ["passages", "a.zip", () => zipOf({ "a.md": "# a\nb\n".repeat(60_000) })],
     ["many files", "a.zip", () => zipOf(Object.fromEntries(spreadOut))],
   ])("is refused whole if it packs more records than real data does: %s", async (_, name, pack) => {
     expect((await load(name, await pack())).outcome).toMatchObject({

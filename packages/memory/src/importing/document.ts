@@ -12,6 +12,7 @@ import { cleanForStorage } from "@keelson/safety";
 import { lockProjects } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, toIds } from "../indexing/find.js";
+import { splitPassages } from "../indexing/passages.js";
 import type { SourceBody } from "../model/kinds.js";
 import { loadRecords, type StoredSource, toStoredArtifact } from "../model/records.js";
 import { keepMasks } from "../redacting/keep-masks.js";
@@ -32,8 +33,10 @@ export async function importDocument(to: ImportContext, file: FoundFile): Promis
   const text = await readDocument(file).catch((error) =>
     file.named ? Promise.reject(error) : to.tally.skip(getErrorMessage(error).replace(/\.$/, "")),
   );
-  if (typeof text === "string")
-    await importSource(to, realPath, { text, ref, path: inArchive ? undefined : realPath });
+  if (typeof text !== "string") return;
+  // Each passage is an entry in the index, and costs what a record does.
+  if (file.countRecord) for (const _ of splitPassages(text)) file.countRecord();
+  await importSource(to, realPath, { text, ref, path: inArchive ? undefined : realPath });
 }
 
 /** Stores a text under a name that it keeps from one import to the next. */
