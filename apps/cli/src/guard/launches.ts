@@ -1,31 +1,12 @@
-import { existsSync } from "node:fs";
-import { mkdir, readdir, symlink, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { coreFault } from "@keelson/core-contracts";
-import type { Environment } from "@keelson/runtime";
-import type { AgentClient } from "../clients/client.js";
 import type { ClientName } from "../clients/clients.js";
-import { parseJsonSettings } from "../clients/json-settings.js";
 import { readSettings } from "../clients/settings-files.js";
+import { planGeminiLaunch } from "./gemini-launch.js";
+import type { LaunchPlan, LaunchRequest } from "./launch-request.js";
 
 /* How to give each client hooks and a server for one process, without changing its user's settings. */
-
-export interface LaunchRequest {
-  readonly client: AgentClient;
-  /** The user's own arguments. */
-  readonly given: readonly string[];
-  /** A temporary folder for this run's files. */
-  readonly folder: string;
-  /** What the client lacks: the entries for each event, and Keelson's server. */
-  readonly hooks: Readonly<Record<string, object[]>>;
-  readonly server?: object;
-}
-
-export interface LaunchPlan {
-  readonly args?: string[];
-  readonly env?: Environment;
-  readonly warning?: string;
-}
 
 export const LAUNCHES: Partial<Record<ClientName, (run: LaunchRequest) => Promise<LaunchPlan>>> = {
   async "claude-code"({ given, folder, hooks, server }) {
@@ -63,27 +44,7 @@ export const LAUNCHES: Partial<Record<ClientName, (run: LaunchRequest) => Promis
     );
   },
 
-  /**
-   * Gemini CLI reads extra settings only from files that root owns. So it gets a temporary home,
-   * with changed settings and links to the rest of its real home.
-   */
-  async gemini({ client, folder, hooks, server }) {
-    if (Object.keys(hooks).length === 0) return {};
-    const copy = join(folder, ".gemini");
-    await mkdir(copy);
-    for (const name of existsSync(client.folder) ? await readdir(client.folder) : []) {
-      if (name !== "settings.json") await symlink(join(client.folder, name), join(copy, name));
-    }
-    const settings = parseJsonSettings(
-      client.servers.file,
-      await readSettings(client.servers.file),
-    );
-    for (const [event, list] of Object.entries(hooks))
-      settings.set(["hooks", event], [...settings.list(["hooks", event]), ...list]);
-    if (server) settings.set(["mcpServers", "keelson"], server);
-    await writeFile(join(copy, "settings.json"), settings.text(), { mode: 0o600 });
-    return { env: { GEMINI_CLI_HOME: folder } };
-  },
+  gemini: planGeminiLaunch,
 };
 
 function toInlineToml(value: unknown): string {

@@ -12,7 +12,8 @@ import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js"
 import { buildHookEntries } from "../clients/hooks-edit.js";
 import { prepareInstall } from "../clients/install.js";
 import { formatCounts } from "../terminal/layout.js";
-import { LAUNCHES, type LaunchPlan } from "./launches.js";
+import type { LaunchPlan } from "./launch-request.js";
+import { LAUNCHES } from "./launches.js";
 import { type CallTally, readTally } from "./tally.js";
 
 export interface ManageOptions {
@@ -58,6 +59,7 @@ export async function manageAgent(
       args = [],
       env = {},
       warning,
+      finish,
     } = name ? await prepareLaunch(name, home, folder, given, { KEELSON_POLICY: policy }) : {};
     if (warning) printNotice(warning);
 
@@ -68,6 +70,7 @@ export async function manageAgent(
       KEELSON_GUARD: observes ? "observe" : "enforce",
     };
     const code = await runAgent(program, [...args, ...given], { ...process.env, ...env, ...own });
+    await finish?.();
     printTally(readTally(tally), observes, options.json);
     return code;
   } finally {

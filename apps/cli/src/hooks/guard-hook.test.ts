@@ -216,6 +216,30 @@ describe("keelson manage", () => {
     expect(readdirSync(join(cli.cwd, "home/managed"))).toEqual([]);
   });
 
+  it("keeps the settings and files that Gemini CLI saves meanwhile, and none of its own hooks", async () => {
+    const gemini = `#!/usr/bin/env node
+      const fs = require("fs");
+      process.chdir(process.env.GEMINI_CLI_HOME + "/.gemini");
+      const settings = JSON.parse(fs.readFileSync("settings.json"));
+      settings.ui.theme = "light";
+      settings.hooks.BeforeTool.push({ matcher: "mine" });
+      fs.writeFileSync("settings.json", JSON.stringify(settings));
+      fs.writeFileSync("oauth_creds.json", "signed in");`;
+    const cli = cliIn({
+      gemini,
+      "user/.gemini/settings.json": '{ "ui": { "theme": "dark", "tips": false } }',
+    });
+    chmodSync(join(cli.cwd, "gemini"), 0o755);
+    expect((await cli.run("manage", "--", "./gemini")).code).toBe(0);
+
+    const read = (name) => readFileSync(join(cli.cwd, "user/.gemini", name), "utf8");
+    expect(read("oauth_creds.json")).toBe("signed in");
+    expect(JSON.parse(read("settings.json"))).toEqual({
+      ui: { theme: "light", tips: false },
+      hooks: { BeforeTool: [{ matcher: "mine" }] },
+    });
+  });
+
   it("passes on a signal", async () => {
     const { child, output, ended } = withAgent().start("manage", "--", "./claude");
     await expect.poll(() => output.stdout, { timeout: 20_000 }).toContain("waiting");
