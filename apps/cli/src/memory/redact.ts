@@ -76,7 +76,7 @@ const formatPreview = (output: OutputOf<"redact">) => [
   formatKept(output),
 ];
 
-export function formatRedaction(output: OutputOf<"redact">): Lines {
+export function formatRedaction(output: OutputOf<"redact">, project: string): Lines {
   if (output.outcome !== "committed")
     return [
       formatPreview(output),
@@ -84,7 +84,7 @@ export function formatRedaction(output: OutputOf<"redact">): Lines {
     ];
   return [
     formatCountsRemoved(output, "Erased", "Blacked out words in"),
-    formatTouched(output),
+    output.projects?.some((one) => one !== project) ? formatTouched(output) : [],
     formatKept(output),
     output.note ?? "",
     output.scrubbed

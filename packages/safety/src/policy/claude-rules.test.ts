@@ -72,6 +72,8 @@ describe("a rule that could never match is refused, with what to write", () => {
   it.each([
     ["Bash(git push:*)", /shell: \{ unlisted: allow, deny: \["git push:\*"\]/],
     ["Bash (git push:*)", /deny: \["git push:\*"\]/],
+    ["Bash(ls|pwd)", /rule of Claude Code's/],
+    ["Bash:*", /rule of Claude Code's/],
     ["Read(./.env)", /file_path: \{ except: \["\.\/\.env"\]/],
     ["WebFetch(domain:a.test)", /hosts: \["a\.test"\]/],
     ["Task(reviewer)", /Task alone/],

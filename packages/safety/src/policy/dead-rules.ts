@@ -9,7 +9,7 @@ const CLAUDE_RULE = /^([\w*-]+)\((?![\w*-]+(?:\|[\w*-]+)+\)$)(.*)\)$/s;
 export function explainDeadTool(given: string): string | undefined {
   // A backslash makes a character part of a name.
   const glob = given.replace(/\\./g, "~").replace(/^(Bash|Read|Edit|Write|WebFetch) +\(/, "$1(");
-  const [, tool, pattern = ""] = CLAUDE_RULE.exec(glob) ?? [];
+  const [, tool, pattern = ""] = /^(Bash)[(:](.*?)\)?$/s.exec(glob) ?? CLAUDE_RULE.exec(glob) ?? [];
   if (tool)
     return `is a rule of Claude Code's, and no tool's name. Write ${translateRule(tool, pattern)}`;
   if (glob.startsWith("!"))
