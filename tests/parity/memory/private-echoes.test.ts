@@ -5,7 +5,7 @@ import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
 import { openProxy, user } from "../support/gateway.ts";
-import { aMessage } from "../support/keelson.ts";
+import { aMessage, openKeelson } from "../support/keelson.ts";
 import { listTablesWith, readTables } from "../support/tables.ts";
 
 const SAID = "Is my code safe? <private>It is quokka4711.</private>";
@@ -50,5 +50,19 @@ describe.each(engines)("a reply that repeats private words, on $name", (engine) 
     const tables = await readTables(opened.keelson.stores.database);
     expect(listTablesWith(tables, "no, [private] is guessable")).not.toEqual([]);
     expect(listTablesWith(tables, "quokka")).toEqual([]);
+  });
+
+  it.each([
+    ["[redacted password credential]", "base64url"],
+    ["hunter2", "[private]"],
+    ["[redacted password credential]", "[redacted github credential]"],
+  ])("takes a line that was stored with %s, and now has %s, for the same", async (was, is) => {
+    const { keelson } = await openKeelson(engine);
+    const importLine = (text) =>
+      keelson.import({ path: tempFolder({ "a.jsonl": [aMessage("1", text)] }) });
+    await importLine(`It is ${was} now.`);
+
+    expect((await importLine(`It is ${is} now.`)).unchanged).toEqual({ messages: 1 });
+    await expect(importLine(`It was ${is} then.`)).rejects.toMatchObject({ kind: "conflict" });
   });
 });

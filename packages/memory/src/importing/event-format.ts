@@ -1,6 +1,9 @@
 import { Fault, toBatches } from "@keelson/core-contracts";
 import type { EventDraft } from "@keelson/event-store";
 import { deriveEventId, getConflictingEventId } from "@keelson/event-store";
+import type { MessagePayload } from "@keelson/runs";
+import { createTurnFilter } from "@keelson/safety";
+import { findMessageRole } from "../model/messages.js";
 import { writeEvents } from "../writing/write.js";
 import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
 
@@ -25,9 +28,10 @@ export const defineEventFormat = ({ counted, toEvents, ...format }: EventFormat)
   ...format,
 
   async import(context, records) {
+    const removeEchoes = createEchoRemover();
     async function* converted() {
       for await (const record of records)
-        yield { place: record.place, drafts: toEvents(record, context) };
+        yield { place: record.place, drafts: toEvents(record, context).map(removeEchoes) };
     }
 
     for await (const batch of toBatches(converted(), RECORDS_PER_APPEND)) {
@@ -40,6 +44,18 @@ export const defineEventFormat = ({ counted, toEvents, ...format }: EventFormat)
     }
   },
 });
+
+/** Returns a function that takes drafts in the order of a file, and removes private words from each reply. */
+function createEchoRemover(): (event: EventDraft) => EventDraft {
+  let [stream, filterTurn] = ["", createTurnFilter()];
+  return (event) => {
+    const role = findMessageRole(event.type.type);
+    if (!role) return event;
+    if (event.stream !== stream) [stream, filterTurn] = [event.stream, createTurnFilter()];
+    const payload = event.payload as MessagePayload;
+    return { ...event, payload: { ...payload, text: filterTurn(role, payload.text) } };
+  };
+}
 
 function prefixLineNumber(
   error: unknown,

@@ -9,6 +9,7 @@ import { MemoryWritten, SourceWritten } from "../model/events.js";
 import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "../model/kinds.js";
 import type { MemoryStatus } from "../model/lifecycle.js";
 import { type StoredMemory, type StoredSource, toStoredMessage } from "../model/records.js";
+import { appendCleaned } from "./append-cleaned.js";
 
 /*
  * The one write path. Whatever comes through here is checked against the caller's scope and cleaned,
@@ -100,7 +101,7 @@ export async function writeEvents(
       areClean ? event : { ...event, payload: (await cleanForStorage(event.payload)).value },
     );
   }
-  const results = await to.journal.append(to.tx, cleaned);
+  const results = await appendCleaned(to, cleaned);
   const fresh = results.filter(({ outcome }) => outcome === "appended");
   await addToIndex(
     to,
