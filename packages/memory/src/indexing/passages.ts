@@ -28,9 +28,14 @@ function splitSections(text: string): Passage[] {
     hasBody = false;
   };
 
-  for (const { 0: line, index } of text.matchAll(/[^\n]+/g)) {
-    const marks = FENCE.exec(line)?.[1];
-    const heading = fence === undefined ? HEADING.exec(line) : null;
+  let next = 0;
+  for (const line of text.split("\n")) {
+    const index = next;
+    next += line.length + 1;
+    // In a process that has run for long, a pattern can overflow V8's stack on a line of megabytes.
+    const opening = line.slice(0, MAX_LENGTH);
+    const marks = FENCE.exec(opening)?.[1];
+    const heading = fence === undefined ? HEADING.exec(opening) : null;
     if (marks && fence === undefined) fence = marks;
     else if (fence && marks?.startsWith(fence) && line.trim() === marks) fence = undefined;
 
