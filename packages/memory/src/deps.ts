@@ -12,7 +12,8 @@ export interface EarlierProject {
   readonly until?: number;
 }
 
-interface FolderProjects {
+/** Says which project holds the work that was done in a folder. The runtime supplies it. */
+export interface FolderProjects {
   /**
    * Finds the project for past work in a folder, which need not exist any more. Work in a folder
    * outside any repository belongs with `start`, where its conversation began, and failing that in
@@ -24,6 +25,7 @@ interface FolderProjects {
     start: string,
     otherwise?: string,
   ): Promise<string>;
+  /** Lists the other projects that hold memory of a folder's repository. */
   listEarlier(reader: Reader, folder: string): Promise<EarlierProject[]>;
 }
 

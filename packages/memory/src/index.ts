@@ -14,7 +14,7 @@ export { Item, RecallResult } from "./reading/item.js";
 
 // Memory on a host's own stores, and the operations that the host serves.
 
-export type { ReadContext, WriteContext } from "./deps.js";
+export type { FolderProjects, ReadContext, WriteContext } from "./deps.js";
 export { type CreateMemoryOptions, createMemory, type Memory } from "./memory.js";
 export { MemoryWritten, memoryEvents, SourceWritten } from "./model/events.js";
 export { memoryKinds } from "./model/kinds.js";

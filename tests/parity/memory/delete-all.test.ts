@@ -8,7 +8,7 @@ import { engines, sqlite } from "../support/engines.ts";
 import { openProxy, user } from "../support/gateway.ts";
 import { anEvent } from "../support/history.ts";
 import { openKeelson, redact } from "../support/keelson.ts";
-import { listTablesWith, readTables } from "../support/tables.ts";
+import { readTables, searchTables } from "../support/tables.ts";
 
 const SECRET = "I live at Quokkagata 4711, behind the second green door.";
 const OTHER = "I live at Wombatveien 12, above the old red bakery shop.";
@@ -95,14 +95,14 @@ describe.each(engines)("deleteAll on a store that the runtime uses, on $name", (
     const { database } = keelson.stores;
     const before = await readTables(database);
     expect(TABLES).toEqual(expect.arrayContaining(Object.keys(before)));
-    expect(listTablesWith(before, "quokkagata")).toEqual(
+    expect(searchTables(before, "quokkagata")).toEqual(
       expect.arrayContaining(["event_payloads", "idempotency_keys", "reused_results"]),
     );
 
     expect(await deleteAll(place, "ana")).toBe(2);
 
     const after = await readTables(database);
-    expect(listTablesWith(after, "quokka")).toEqual([]);
+    expect(searchTables(after, "quokka")).toEqual([]);
     if (engine === sqlite)
       expect(await foundIn(dirname(place), ["quokka", "wombat"])).toEqual(["wombat"]);
     expect((await keelson.verify()).ok).toBe(true);
@@ -137,6 +137,6 @@ describe.each(engines)("deleteAll on a store that the runtime uses, on $name", (
     await keelson.as(actFor("ana")).run({ task: SECRET });
 
     expect(await deleteAll(place, "ana")).toBe(0);
-    expect(listTablesWith(await readTables(keelson.stores.database), "quokka")).toEqual([]);
+    expect(searchTables(await readTables(keelson.stores.database), "quokka")).toEqual([]);
   });
 });

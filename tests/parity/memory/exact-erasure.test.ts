@@ -9,7 +9,7 @@ import { z } from "zod";
 import { contractEngines, sqlite } from "../support/engines.ts";
 import { openProxy, ran, user } from "../support/gateway.ts";
 import { anEvent } from "../support/history.ts";
-import { listTablesWith, readTables } from "../support/tables.ts";
+import { readTables, searchTables } from "../support/tables.ts";
 
 /* Everyone says the same sentence, and one word of their own. The expected result comes from the labels alone. */
 
@@ -200,7 +200,7 @@ async function checkExactness(engine, acts, { text, ...selection }) {
   gone.push(...ids.filter((id) => !kept.join().toLowerCase().includes(id)));
 
   const tables = await readTables(database);
-  for (const word of gone) expect(listTablesWith(tables, word), word).toEqual([]);
+  for (const word of gone) expect(searchTables(tables, word), word).toEqual([]);
   if (engine === sqlite) expect(await foundIn(dirname(place), gone)).toEqual([]);
   expect(await sumUsage()).toEqual(usage);
   expect((await keelson.verify()).ok).toBe(true);

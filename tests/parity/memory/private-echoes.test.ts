@@ -6,7 +6,7 @@ import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
 import { openProxy, user } from "../support/gateway.ts";
 import { aMessage, openKeelson } from "../support/keelson.ts";
-import { listTablesWith, readTables } from "../support/tables.ts";
+import { readTables, searchTables } from "../support/tables.ts";
 
 const SAID = "Is my code safe? <private>It is quokka4711.</private>";
 const REPLY = { role: "assistant", content: "No, quokka4711 is guessable." };
@@ -48,8 +48,8 @@ describe.each(engines)("a reply that repeats private words, on $name", (engine) 
     await ENTRANCES[entrance]({ ...opened, place });
 
     const tables = await readTables(opened.keelson.stores.database);
-    expect(listTablesWith(tables, "no, [private] is guessable")).not.toEqual([]);
-    expect(listTablesWith(tables, "quokka")).toEqual([]);
+    expect(searchTables(tables, "no, [private] is guessable")).not.toEqual([]);
+    expect(searchTables(tables, "quokka")).toEqual([]);
   });
 
   it.each([

@@ -12,5 +12,5 @@ export async function readTables(database) {
   return tables;
 }
 
-export const listTablesWith = (tables, word) =>
+export const searchTables = (tables, word) =>
   Object.keys(tables).filter((name) => JSON.stringify(tables[name]).toLowerCase().includes(word));

@@ -25,7 +25,7 @@ export async function listSiblingProjects(from: ReadContext, project: string): P
 }
 
 /** Keeps the hits that were stored by a time. An item's own time cannot tell, since a writer chooses it. */
-export async function keepStoredBy(from: ReadContext, hits: readonly Hit[], until: number) {
+export async function dropLaterHits(from: ReadContext, hits: readonly Hit[], until: number) {
   const records = await loadRecords(from, toIds(hits));
   const kept: Hit[] = [];
   for (const hit of hits) {

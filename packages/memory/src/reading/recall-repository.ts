@@ -1,6 +1,6 @@
 import { toIso } from "@keelson/core-contracts";
 import type { EarlierProject, ReadContext } from "../deps.js";
-import { keepStoredBy, listEarlierProjects } from "./earlier-projects.js";
+import { dropLaterHits, listEarlierProjects } from "./earlier-projects.js";
 import { readHits } from "./read-hits.js";
 import {
   locate,
@@ -56,7 +56,7 @@ async function recallEarlier(
   if (until === undefined) return recall(from, { ...question, project });
   const asOf = question.asOf ?? toIso(until);
   const { hits, trace } = await locate(from, { ...question, project, asOf });
-  const read = await readHits(from, await keepStoredBy(from, hits, until));
+  const read = await readHits(from, await dropLaterHits(from, hits, until));
   // These marks quote other memories, which may be later ones.
   return {
     results: read.map(({ conflicts: _, outdated: __, replaces: ___, ...one }) => one),

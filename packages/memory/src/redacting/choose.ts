@@ -13,9 +13,15 @@ import {
   createAttributor,
   scanAttributedEvents,
 } from "./attribution.js";
-import { findAllowancesGivenIn } from "./given-allowances.js";
+import { findHeldAllowances } from "./given-allowances.js";
 import { type ChosenPerson, resolvePerson } from "./person.js";
-import { hasLabels, hasSelection, type RecordSelection, resolveProject } from "./selection.js";
+import {
+  hasLabels,
+  hasSelection,
+  matchesFiling,
+  type RecordSelection,
+  resolveProject,
+} from "./selection.js";
 
 /** All that a selection covers. Redaction, export and `deleteAll` each start from one. */
 export interface Choice {
@@ -39,12 +45,9 @@ export async function chooseContent(
   from: ReadContext,
   selection: RecordSelection,
 ): Promise<Choice> {
-  const { ids = [], endUser, conversation } = selection;
+  const { ids = [] } = selection;
   const project = resolveProject(from.caller, selection);
   const attributor = await createAttributor(from);
-  const isFiled = (item: Attribution) =>
-    (endUser ?? item.endUser) === item.endUser &&
-    (conversation ?? item.conversation) === item.conversation;
 
   const isByLabel = ids.length === 0 && hasSelection(selection);
   const records = await loadRecords(
@@ -59,7 +62,8 @@ export async function chooseContent(
     if (item.kind === "run" && runs.has(item.stream)) continue;
     runs.add(item.stream);
     if (item.kind === "allowance") allowances.push(item);
-    if (isByLabel && isFiled(item)) candidates.push({ ...item, content: undefined });
+    if (isByLabel && matchesFiling(selection, item))
+      candidates.push({ ...item, content: undefined });
   }
 
   const person = selection.person
@@ -74,7 +78,7 @@ export async function chooseContent(
       ids.filter((id) => !records.has(id)),
     )),
   ];
-  const given = await findAllowancesGivenIn(from, new Set(found.map(({ id }) => id)), allowances);
+  const given = await findHeldAllowances(from, new Set(found.map(({ id }) => id)), allowances);
   return {
     selection,
     project,
@@ -82,7 +86,8 @@ export async function chooseContent(
     records: chosen.flatMap(({ id }) => records.get(id) ?? []),
     others: [...new Map([...found, ...given.map(toOther)].map((one) => [one.id, one])).values()],
     person,
-    hasLabels: (item) => hasLabels(selection) && isFiled(item) && (person?.owns(item) ?? true),
+    hasLabels: (item) =>
+      hasLabels(selection) && matchesFiling(selection, item) && (person?.owns(item) ?? true),
     attributor,
   };
 }

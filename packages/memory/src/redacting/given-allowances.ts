@@ -12,7 +12,7 @@ interface OpenedHold {
 }
 
 /** Finds the allowances for a value that was held in these runs, and in no other. An allowance repeats its value. */
-export async function findAllowancesGivenIn(
+export async function findHeldAllowances(
   { journal, reader }: ReadContext,
   runs: ReadonlySet<string>,
   allowances: readonly Attribution[],

@@ -41,10 +41,11 @@ export async function resolvePerson(
     (given === "me"
       ? findCallerPerson(directory, from.caller)
       : (directory.findById(given) ?? directory.findByName(given)));
+  const isCustomer = items.some(isEndUser);
   // A customer's id is exact, and is not short for the name of someone on the team.
-  if (items.some(isEndUser) && !known?.names.map(normaliseName).includes(meant)) known = undefined;
+  if (isCustomer && !known?.names.map(normaliseName).includes(meant)) known = undefined;
 
-  const longer = items.some(isEndUser) ? [] : listLongerNames(meant, [...filed, ...everyone]);
+  const longer = isCustomer ? [] : listLongerNames(meant, [...filed, ...everyone]);
   const isExact = [...filed, ...(known?.names ?? [])].map(normaliseName).includes(meant);
   if (longer.length > 1 && !isExact)
     throw coreFault(

@@ -12,7 +12,7 @@ import {
   createTextFinder,
   type MaskSpan,
 } from "./phrases.js";
-import { hasLabels } from "./selection.js";
+import { hasLabels, matchesFiling } from "./selection.js";
 
 export interface MaskRequest {
   readonly choice: Choice;
@@ -129,13 +129,10 @@ function createDetectors({ choice, phrases = [], text: words }: MaskRequest): De
 
   if (person) {
     const ownEndUsers = new Set([selection.endUser, ...records.map(({ body }) => body.endUser)]);
-    const judgeMention = ({ endUser, conversation }: Attribution): KeptReason | undefined => {
+    const judgeMention = (item: Attribution): KeptReason | undefined => {
       // The Kit of whom another customer speaks need not be this one.
-      if (endUser !== undefined && !ownEndUsers.has(endUser)) return "someone_else";
-      const isFiled =
-        (selection.endUser ?? endUser) === endUser &&
-        (selection.conversation ?? conversation) === conversation;
-      return isFiled ? undefined : "not_chosen";
+      if (item.endUser !== undefined && !ownEndUsers.has(item.endUser)) return "someone_else";
+      return matchesFiling(selection, item) ? undefined : "not_chosen";
     };
     detectors.push((item, text) => mark(findSentences(text, person.findName), judgeMention(item)));
   } else if (

@@ -24,6 +24,14 @@ export type RecordSelection = z.output<typeof RecordSelection>;
 export const hasLabels = ({ person, conversation, endUser }: RecordSelection) =>
   [person, conversation, endUser].some(Boolean);
 
+/** Whether something has the selection's end user and conversation, where the selection names them. */
+export const matchesFiling = (
+  selection: RecordSelection,
+  { endUser, conversation }: Pick<RecordSelection, "endUser" | "conversation">,
+) =>
+  (selection.endUser ?? endUser) === endUser &&
+  (selection.conversation ?? conversation) === conversation;
+
 /** Whether a selection has any id, label or project, and so does not mean the whole store. */
 export const hasSelection = (selection: RecordSelection) =>
   Boolean(selection.ids?.length || selection.project) || hasLabels(selection);

@@ -8,8 +8,9 @@ import {
   Fault,
   type Workplace,
 } from "@keelson/core-contracts";
-import type { Database, Reader, Transaction } from "@keelson/database";
+import type { Database, Reader } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
+import type { FolderProjects } from "@keelson/memory";
 import type { KeelsonConfig } from "../config/config.js";
 import { isWithin, resolveLinks } from "../workplace/folders.js";
 import {
@@ -31,18 +32,10 @@ import {
 import { type CheckoutRow, deleteCheckouts, listCheckouts, saveCheckout } from "./tables.js";
 
 /** Knows which project the work in each folder belongs to. */
-export interface Projects {
+export interface Projects extends FolderProjects {
   /** With `isReading`, a checkout whose project holds nothing is not recorded. */
   findWorkplace(folder: string, options?: { isReading?: boolean }): Promise<Workplace>;
   isExcluded(folder: string): boolean;
-  findForImport(
-    tx: Transaction,
-    folder: string,
-    start: string,
-    otherwise?: string,
-  ): Promise<string>;
-  /** Lists the other projects that hold memory of a folder's repository. */
-  listEarlier(reader: Reader, folder: string): Promise<{ project: string; until?: number }[]>;
   listCheckouts(): Promise<CheckoutRow[]>;
   /** Gives a folder's checkout a project, on a person's word. */
   link(folder: string, project: string): Promise<void>;

@@ -1,7 +1,7 @@
 import type { CredentialSpan } from "./credential-shapes.js";
 import { looksRandom } from "./randomness.js";
 import { classifyField, isVariableName, readNameBefore, readParentName } from "./secret-names.js";
-import { isSecretValue, isStandIn, type ValueForm } from "./secret-values.js";
+import { isSecretValue, refersToSecret, type ValueForm } from "./secret-values.js";
 
 /** The end of a telling name, what joins it to its value, and the value's opening quote. */
 const NAMING =
@@ -30,7 +30,7 @@ export function findNamedCredentials(text: string): CredentialSpan[] {
   const spans = PHRASES.flatMap(([kind, pattern]) =>
     [...text.matchAll(pattern)].flatMap(({ 1: value = "", indices }) => {
       const [start = 0, end = 0] = indices?.[1] ?? [];
-      return isStandIn(value) || /^[A-Z]?[a-z]+$/.test(kind === "basic" ? value : "")
+      return refersToSecret(value) || /^[A-Z]?[a-z]+$/.test(kind === "basic" ? value : "")
         ? []
         : { start, end, kind };
     }),

@@ -2,7 +2,7 @@ import type { CredentialSpan } from "./credential-shapes.js";
 import { looksRandom } from "./randomness.js";
 import type { SecretFormat, SecretSource } from "./secret-files.js";
 import { classifyName, isVariableName, toWords } from "./secret-names.js";
-import { isStandIn } from "./secret-values.js";
+import { refersToSecret } from "./secret-values.js";
 
 /* In a file of secrets, a value is one unless its name or its form says otherwise. Lines may have numbers or a diff's signs before them. */
 
@@ -44,7 +44,7 @@ export function findSecretSettings(
   if (format === "netrc" || format === "pgpass")
     return [...text.matchAll(POSITIONAL[format])].flatMap(({ 1: found = "", indices }) => {
       const value = isCommand ? found.replace(/[\s"'`;&|<>()].*/, "") : found;
-      return !value || isStandIn(value) ? [] : toSpan(indices?.[1]?.[0] ?? 0, value);
+      return !value || refersToSecret(value) ? [] : toSpan(indices?.[1]?.[0] ?? 0, value);
     });
 
   const documents = isCommand ? findHereDocuments(text) : [];
@@ -97,7 +97,7 @@ function findInSetting(name: string, value: string, start: number): CredentialSp
     !ABOUT_A_SECRET.test(words) &&
     name !== "key";
   const isPattern = /^\.[*+]|^[\w.]+[([].*[)\]][,;]?$|^(?:process\.env|os\.environ)/.test(value);
-  if (isNamed && !isStandIn(value) && !isPattern) return [toSpan(start, value)];
+  if (isNamed && !refersToSecret(value) && !isPattern) return [toSpan(start, value)];
 
   // A URL or a list keeps all but its generated parts, such as a webhook's last step.
   if (/[\s:;,]|^[/~.]/.test(value))
@@ -107,7 +107,9 @@ function findInSetting(name: string, value: string, start: number): CredentialSp
           ({ 0: run, index }) => (looksRandom(run, 10) ? toSpan(start + index, run) : []),
         );
   const isHost = /^[a-z\d@.-]+\.[a-z]{2,}$/.test(value);
-  return !isHost && !isStandIn(value) && looksRandom(value, 6, 0.45) ? [toSpan(start, value)] : [];
+  return !isHost && !refersToSecret(value) && looksRandom(value, 6, 0.45)
+    ? [toSpan(start, value)]
+    : [];
 }
 
 /** Finds values that stand alone on a line, in the output of a call that is known to print one. */
@@ -115,7 +117,7 @@ export function findBareValues(text: string, bare: SecretSource["bare"]): Creden
   const isOnlyLine = bare === "surely" && !text.trim().includes("\n");
   return [...text.matchAll(/^"?([^\s"]{6,})"?\r?$/dgm)].flatMap(({ 1: value = "", indices }) => {
     const isSecret = (isOnlyLine || looksRandom(value, 7)) && !/^\w+=[^=]/.test(value);
-    return isSecret && !HARMLESS.test(value) && !isStandIn(value)
+    return isSecret && !HARMLESS.test(value) && !refersToSecret(value)
       ? toSpan(indices?.[1]?.[0] ?? 0, value)
       : [];
   });

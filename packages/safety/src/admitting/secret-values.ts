@@ -22,7 +22,7 @@ const PLACEHOLDER =
   /\.\.\.|…|\*{3}|x{4}|^(?:your|insert|enter|replace|paste|put|add)[ _-]|^your|change[ _-]?(?:me|this|it)|placeholder|[ _-]here$|^todo$/i;
 
 /** Whether a value only says where the secret is, or where to put it. */
-export const isStandIn = (value: string) =>
+export const refersToSecret = (value: string) =>
   REFERENCE.test(value) ||
   LOCATION.test(value) ||
   VAULT_PATH.test(value) ||
@@ -41,7 +41,7 @@ const SENTENCE = /\s\d{1,3}\+?\s|\b(?:must|should|least|characters|invalid|requi
 
 /** Whether a value is a secret, given the kind of its name and how it is written. */
 export function isSecretValue(kind: NameKind, value: string, form: ValueForm): boolean {
-  if (kind === "cursor" || value.length < 6 || isStandIn(value)) return false;
+  if (kind === "cursor" || value.length < 6 || refersToSecret(value)) return false;
   const rest = removeTerms(value);
   // Where no identifier can stand, a term is only a part of the secret, as in `Python3rocks`.
   const isLiteral =
