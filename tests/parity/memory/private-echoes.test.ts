@@ -25,6 +25,14 @@ const ENTRANCES = {
     keelson.import({
       path: tempFolder({ "a.jsonl": [aMessage("1", SAID), aMessage("2", REPLY.content, REPLY)] }),
     }),
+  "a transcript whose conversations are interleaved": ({ keelson }) => {
+    const lines = [
+      aMessage("1", SAID),
+      aMessage("2", "Hello.", { session: "other" }),
+      aMessage("3", REPLY.content, REPLY),
+    ];
+    return keelson.import({ path: tempFolder({ "a.jsonl": lines }) });
+  },
   "Claude Code's transcript": ({ keelson }) => {
     const folder = tempFolder({
       "a.jsonl": [aLine("1", "user", SAID), aLine("2", "assistant", REPLY.content)],

@@ -39,15 +39,13 @@ export async function importMessages(
 ) {
   const { tally, sensitivity } = to;
   async function* draftMessages() {
-    let [conversation, filterTurn] = ["", createTurnFilter()];
+    const filterTurn = createTurnFilter();
     for await (const said of messages) {
       if ("skipped" in said) tally.skip(said.skipped);
       else if (said.text.trim() === "") tally.skip("no text");
       else if (said.text.length > MAX_MESSAGE_LENGTH) tally.skip("over a million characters");
       else {
-        if (said.conversation !== conversation)
-          [conversation, filterTurn] = [said.conversation, createTurnFilter()];
-        const text = filterTurn(said.role, said.text);
+        const text = filterTurn(said.role, said.text, said.conversation);
         // A file can claim any role, so nothing in it counts as the user's own words.
         const { origin: atMost = "user", ...message } = said;
         const origin = to.isHeard

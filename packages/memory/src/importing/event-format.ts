@@ -47,13 +47,15 @@ export const defineEventFormat = ({ counted, toEvents, ...format }: EventFormat)
 
 /** Returns a function that takes drafts in the order of a file, and removes private words from each reply. */
 function createEchoRemover(): (event: EventDraft) => EventDraft {
-  let [stream, filterTurn] = ["", createTurnFilter()];
+  const filterTurn = createTurnFilter();
   return (event) => {
     const role = findMessageRole(event.type.type);
     if (!role) return event;
-    if (event.stream !== stream) [stream, filterTurn] = [event.stream, createTurnFilter()];
     const payload = event.payload as MessagePayload;
-    return { ...event, payload: { ...payload, text: filterTurn(role, payload.text) } };
+    return {
+      ...event,
+      payload: { ...payload, text: filterTurn(role, payload.text, event.stream) },
+    };
   };
 }
 

@@ -55,11 +55,16 @@ export function createEchoFilter(): EchoFilter {
   };
 }
 
-/** Returns a function that takes a conversation's messages in order, and gives back the text of each to store. */
-export function createTurnFilter(): (role: string, text: string) => string {
-  const echoes = createEchoFilter();
-  return (role, text) => {
-    if (role === "user") echoes.hear(text);
-    return role === "assistant" ? echoes.remove(text) : text;
+/** Returns a function that takes messages in order, from any number of conversations, and gives back the text of each to store. */
+export function createTurnFilter(): (role: string, text: string, conversation?: string) => string {
+  // An import can have a great many conversations, and only those with the tag need a filter.
+  const filters = new Map<string | undefined, EchoFilter>();
+  return (role, text, conversation) => {
+    if (role === "assistant") return filters.get(conversation)?.remove(text) ?? text;
+    if (role !== "user") return text;
+    if (!filters.has(conversation) && /<private/i.test(text))
+      filters.set(conversation, createEchoFilter());
+    filters.get(conversation)?.hear(text);
+    return text;
   };
 }
