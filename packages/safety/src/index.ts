@@ -39,6 +39,7 @@ export type { Surroundings, ToolLimit } from "./situation.js";
 // Judging in two halves, to load the conversation only for a call that needs it.
 export { type Examination, needsEvidence } from "./judging/examination.js";
 export { examine } from "./judging/examine.js";
+export { isQuickToExamine } from "./judging/is-quick-to-examine.js";
 export { decide } from "./judging/judge.js";
 
 // Showing a verdict to a person, and keeping their answer.

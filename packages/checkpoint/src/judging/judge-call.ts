@@ -12,6 +12,7 @@ import {
   decide,
   examine,
   explainVerdict,
+  isQuickToExamine,
   isReadOnlyTool,
   needsEvidence,
   type Policy,
@@ -108,7 +109,11 @@ async function decideCall(
   const { server, definition } = tool?.listing ?? {};
   const named = { name: call.name, arguments: args, alias: definition?.name, server };
   const deadline = performance.now() + DEADLINE_MS;
-  const examination = runBeforeHookTimeout(deadline, () => examine(policy, named, situation));
+  const examineCall = () => examine(policy, named, situation);
+  // A time limit starts a thread, which costs more than examining most calls does.
+  const examination = isQuickToExamine(policy, named, situation)
+    ? examineCall()
+    : runBeforeHookTimeout(deadline, examineCall);
   const { objections } = examination;
   // A forbidden call is reported as forbidden, not as something that better arguments would fix.
   if (checked.kind !== "valid") {

@@ -30,6 +30,17 @@ const PATH_NAME = /path|file|dir|folder|cwd|src|source|dest|target|uri|url|patch
 const PROSE_NAME =
   /^(content|text|body|(old|new)_?(string|text|source)|prompt|query|pattern|description|message)$/i;
 
+const mayRunCode = (rules: readonly Rule[]) =>
+  rules.length === 0 || rules.some(({ effect }) => effect === "exec");
+
+/** The arguments that are read as command lines, for a tool with these rules. */
+export function listCommandArguments(rules: readonly Rule[]): string[] {
+  const declared = rules.flatMap((rule) =>
+    rule.arguments.filter(([, { shell }]) => shell).map(([name]) => name),
+  );
+  return [...new Set([...declared, ...(mayRunCode(rules) ? COMMAND_NAMES : [])])];
+}
+
 export function protectKeelson(
   tool: string,
   rules: readonly Rule[],
@@ -43,12 +54,9 @@ export function protectKeelson(
     value,
   });
   const own = resolveProtectedPaths(situation);
-  const declared = rules.flatMap((rule) =>
-    rule.arguments.filter(([, { shell }]) => shell).map(([name]) => name),
-  );
-  const mayRun = rules.length === 0 || rules.some(({ effect }) => effect === "exec");
+  const mayRun = mayRunCode(rules);
 
-  for (const name of new Set([...declared, ...(mayRun ? COMMAND_NAMES : [])])) {
+  for (const name of listCommandArguments(rules)) {
     const line = toCommandLine(selectArguments(name, fields));
     const touched =
       line &&
