@@ -14,10 +14,23 @@ export interface Transaction extends Reader {
   lock(name: string): Promise<void>;
 }
 
+export interface TransactionOptions {
+  /**
+   * Fails with `database_busy` rather than wait longer than this for another writer, in this
+   * process or another, or for a connection. Nothing is written then.
+   */
+  readonly waitMs?: number;
+}
+
 /** An open SQLite or Postgres database. */
 export interface Database extends Reader {
   /** Commits durably if `work` resolves, and rolls back if it throws. Transactions do not nest. */
-  transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
+  transaction<Result>(
+    work: (tx: Transaction) => Promise<Result>,
+    options?: TransactionOptions,
+  ): Promise<Result>;
+  /** Lets the event loop and waiting writers go first. `writeInSteps` calls it before each transaction. */
+  giveWay(): Promise<void>;
   /** Reads one unchanging state while writers carry on. */
   snapshot<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
   /** Clears deleted rows out of the files that this process controls. Throws if other connections prevent that. */

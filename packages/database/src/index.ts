@@ -1,9 +1,10 @@
 // Opening a database, and reading and writing it.
-export type { Database, Reader, Transaction } from "./database.js";
+export type { Database, Reader, Transaction, TransactionOptions } from "./database.js";
 export type { Dialect } from "./dialect.js";
 export { openDatabase } from "./open-database.js";
 export { fromPostgresPool, type PostgresPool } from "./postgres/from-postgres-pool.js";
 export { readDatabaseSize } from "./read-database-size.js";
+export { writeInSteps } from "./write-in-steps.js";
 
 // Declaring a package's tables, and migrating them.
 export { migrate, migrateOrClose } from "./parts/migrate.js";

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { executeInSlices, scan } from "@keelson/database";
+import { executeInSlices, scan, writeInSteps } from "@keelson/database";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { canRace, contractEngines, hasServer, postgres } from "../support/engines.ts";
@@ -97,6 +97,53 @@ describe.each(contractEngines)("transactions on $name", (engine) => {
 
       expect(await all(handles[1])).toEqual([{ name: "count", n: 40 }]);
     });
+
+    it.each(["the same handle", "another handle"])(
+      "gives up after its wait when %s is writing, and writes nothing",
+      async (holder) => {
+        const place = await engine.place();
+        const database = await withTable(await engine.connect(place));
+        const other = holder === "the same handle" ? database : await engine.connect(place);
+        const write = (name) => (tx) => tx.lock("things").then(() => insert(tx, name));
+
+        await other.transaction(async (tx) => {
+          await write("first")(tx);
+          for (const waitMs of [0, 20])
+            await expect(database.transaction(write("late"), { waitMs })).rejects.toMatchObject({
+              code: "database_busy",
+            });
+        });
+        await database.transaction(write("next"), { waitMs: 5000 });
+
+        expect((await all(database)).map(({ name }) => name)).toEqual(["first", "next"]);
+      },
+    );
+
+    it.each(["the same handle", "another handle"])(
+      "lets a writer on %s in between the steps of a long job",
+      async (writer) => {
+        const place = await engine.place();
+        const database = await withTable(await engine.connect(place));
+        const other = writer === "the same handle" ? database : await engine.connect(place);
+        const sizes = [];
+        let waiting;
+
+        await writeInSteps(
+          database,
+          async (tx, size) => {
+            await tx.lock("things");
+            sizes.push(size);
+            waiting ??= other.transaction((own) => own.lock("things").then(() => insert(own, "a")));
+            return (await all(tx)).length === 0;
+          },
+          { maxSize: 20 },
+        );
+        await waiting;
+
+        expect(sizes.length).toBeGreaterThan(1);
+        expect(Math.max(...sizes)).toBeLessThanOrEqual(20);
+      },
+    );
 
     it("closes without waiting for an open transaction, which rolls back", async () => {
       const place = await engine.place();

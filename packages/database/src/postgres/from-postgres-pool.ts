@@ -1,12 +1,16 @@
+import { setImmediate } from "node:timers/promises";
 import { pause } from "@keelson/core-contracts";
 import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from "kysely";
-import { createReader, type Database } from "../database.js";
+import { createReader, type Database, type Transaction } from "../database.js";
 import { POSTGRES } from "../dialect.js";
-import { buildClosedFault } from "../faults.js";
+import { buildClosedFault, databaseFault } from "../faults.js";
 import { toPostgresFault } from "./postgres-fault.js";
 
 /** How long to wait for a server to restart. Once the server has been down for longer, calls fail at once. */
 const RESTART_MS = 15_000;
+
+/** Time to make a connection, which a transaction gets however short its wait for other writers is. */
+const CONNECT_MS = 500;
 
 /** The part of a `pg` pool that Keelson uses. The pool must return `bigint` columns as numbers. */
 export interface PostgresPool {
@@ -61,19 +65,44 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
   const dialect = new PostgresDialect({ pool: { connect, end: () => pool.end() } });
   const kysely = new Kysely<unknown>({ dialect });
 
+  const transact = <Result>(work: (tx: Transaction) => Promise<Result>) =>
+    kysely.transaction().execute((tx) =>
+      work({
+        ...createReader(tx, POSTGRES),
+        async lock(name) {
+          const key = sql`hashtextextended(current_schema() || ${name}, 0)`;
+          await sql`select pg_advisory_xact_lock(${key})`.execute(tx);
+        },
+      }),
+    );
+
+  const transactWithin = <Result>(waitMs: number, work: (tx: Transaction) => Promise<Result>) =>
+    new Promise<Result>((resolve, reject) => {
+      let late: Error | undefined;
+      const timer = setTimeout(() => {
+        late = databaseFault("database_busy", "Postgres has no connection free. Try again.");
+        reject(late);
+      }, waitMs + CONNECT_MS);
+      transact(async (tx) => {
+        clearTimeout(timer);
+        if (late) throw late;
+        // To Postgres, a timeout of 0 is none.
+        const timeout = `${Math.max(1, Math.ceil(waitMs))}`;
+        await sql`select set_config('lock_timeout', ${timeout}, true)`.execute(tx.tables());
+        return work(tx);
+      })
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
+
   const database: Database = {
     ...createReader(kysely, POSTGRES),
 
-    transaction: (work) =>
-      kysely.transaction().execute((tx) =>
-        work({
-          ...createReader(tx, POSTGRES),
-          async lock(name) {
-            const key = sql`hashtextextended(current_schema() || ${name}, 0)`;
-            await sql`select pg_advisory_xact_lock(${key})`.execute(tx);
-          },
-        }),
-      ),
+    transaction: (work, { waitMs } = {}) =>
+      waitMs === undefined ? transact(work) : transactWithin(waitMs, work),
+
+    // The server grants a lock to whoever has waited longest.
+    giveWay: () => setImmediate(),
 
     snapshot: (work) =>
       kysely

@@ -36,8 +36,8 @@ export function toPostgresFault(cause: unknown, statement?: string): Fault {
   const fault = (name: Parameters<typeof databaseFault>[0], advice = "") =>
     databaseFault(name, `Postgres: ${getErrorMessage(cause) || code}. ${advice}`.trim(), { cause });
 
-  // SQLSTATE classes: 40 is a deadlock or the like; 22, 23 and 42 are faults of the statement.
-  if (/^40\w{3}$/.test(code)) return fault("database_busy", "Try again.");
+  // SQLSTATE classes: 40 is a deadlock or the like, and 55P03 a lock's timeout; 22, 23 and 42 are faults of the statement.
+  if (/^(40\w{3}|55P03)$/.test(code)) return fault("database_busy", "Try again.");
   if (/^(22|23|42)\w{3}$/.test(code) && code !== "42501") return fault("database_error");
   if (code === "53100") return fault("database_unavailable", "Free some space on its disk.");
   if (code === "25006") return fault("database_unavailable", "Connect to the primary server.");

@@ -50,9 +50,7 @@ export async function connect(
   if (role === "writer") {
     // A deferred transaction that reads first fails outright if another writer gets in between.
     driver.beginTransaction = async (connection: DatabaseConnection) => {
-      await retryWhileBusy(waitMs, () =>
-        connection.executeQuery(CompiledQuery.raw("begin immediate")),
-      );
+      await connection.executeQuery(CompiledQuery.raw("begin immediate"));
     };
   }
   const dialect = Object.assign(new SqliteDialect({ database }), { createDriver: () => driver });

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { sql } from "kysely";
 import { createReader, type Database } from "../database.js";
 import { SQLITE } from "../dialect.js";
@@ -7,6 +8,7 @@ import { type Connection, connect, retryWhileBusy } from "./connection.js";
 import { createFile } from "./create-file.js";
 import { markAsUsed, requireWholeFile } from "./require-whole-file.js";
 import { buildDamagedFault, diagnoseDisk } from "./sqlite-fault.js";
+import { createWriteLock } from "./write-lock.js";
 
 /** Long enough for another process to finish an ordinary read. */
 const READER_WAIT_MS = 1000;
@@ -37,15 +39,21 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
   const { kysely: writer } = await open("writer");
   const { kysely: reader } = await open("reader");
   markAsUsed(path);
+  const lock = createWriteLock(path);
 
   return {
     ...createReader(reader, SQLITE),
 
     // A write transaction already excludes every other, so there is nothing left to lock.
-    transaction: (work) =>
-      writer
-        .transaction()
-        .execute((tx) => work({ ...createReader(tx, SQLITE), lock: async () => {} })),
+    transaction: (work, own) =>
+      lock.hold(own?.waitMs ?? waitMs, (begun) =>
+        writer.transaction().execute((tx) => {
+          begun();
+          return work({ ...createReader(tx, SQLITE), lock: async () => {} });
+        }),
+      ),
+
+    giveWay: () => setImmediate().then(lock.giveWay),
 
     async snapshot(work) {
       const own = await open("reader");
@@ -60,9 +68,9 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
     async scrub() {
       // Freed space is zeroed, but a page that was split can keep a copy of a row that moved out.
       await sql`pragma temp_store = file`.execute(writer);
-      await retryWhileBusy(waitMs, () => sql`vacuum`.execute(writer)).finally(() =>
-        sql`pragma temp_store = memory`.execute(writer),
-      );
+      await lock
+        .hold(waitMs, () => sql`vacuum`.execute(writer))
+        .finally(() => sql`pragma temp_store = memory`.execute(writer));
       await retryWhileBusy(Math.min(waitMs, READER_WAIT_MS), async () => {
         const checkpoint = sql<{ busy: number }>`pragma wal_checkpoint(truncate)`;
         if ((await checkpoint.execute(writer)).rows[0]?.busy === 0) return;
@@ -78,8 +86,8 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
     },
 
     async copyTo(target) {
-      await sql`vacuum into ${resolve(target)}`
-        .execute(writer)
+      await lock
+        .hold(waitMs, () => sql`vacuum into ${resolve(target)}`.execute(writer))
         .catch((error) => Promise.reject(diagnoseDisk(target) ?? error));
     },
 

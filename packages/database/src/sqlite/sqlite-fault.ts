@@ -14,12 +14,14 @@ const ADVICE: Readonly<Record<string, string>> = {
 export const buildDamagedFault = (path: string, detail: string, cause?: unknown) =>
   databaseFault("database_damaged", `${path} is damaged (${detail}). ${RESTORE}`, { cause });
 
+export function buildBusyFault(path: string, cause?: unknown): Fault {
+  const message = `${path} is held by another writer. Try again when it has finished.`;
+  return databaseFault("database_busy", message, { cause });
+}
+
 export function toSqliteFault(path: string, cause: unknown): Fault {
   const [, family = ""] = getErrorCode(cause)?.split("_") ?? [];
-  if (family === "BUSY") {
-    const message = `${path} is held by another writer. Try again when it has finished.`;
-    return databaseFault("database_busy", message, { cause });
-  }
+  if (family === "BUSY") return buildBusyFault(path, cause);
   if (family === "CORRUPT" || family === "NOTADB")
     return buildDamagedFault(path, getErrorMessage(cause), cause);
 

@@ -19,14 +19,14 @@ export function createCommitHooks(database: Database): CommitHooks {
   return {
     database: {
       ...database,
-      transaction(work) {
+      transaction(work, options) {
         const hook = current.getStore();
-        if (!hook || !active.has(hook)) return database.transaction(work);
+        if (!hook || !active.has(hook)) return database.transaction(work, options);
         return database.transaction(async (tx) => {
           const result = await work(tx);
           await hook(tx, result);
           return result;
-        });
+        }, options);
       },
     },
 

@@ -1,0 +1,89 @@
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { getErrorCode, pause } from "@keelson/core-contracts";
+import { buildBusyFault } from "./sqlite-fault.js";
+
+/** The longest that a long job stands back between two of its steps, so that it ends however busy the store is. */
+const GIVE_WAY_MS = 100;
+
+/** SQLite's one write lock, which it hands to whoever asks first once it is free, and not to who has waited longest. */
+export interface WriteLock {
+  /**
+   * Calls `write` once this process's earlier writers are done, and again for as long as it finds
+   * another process writing before it has called `begun`. Gives up when `waitMs` have passed.
+   */
+  hold<Result>(waitMs: number, write: (begun: () => void) => Promise<Result>): Promise<Result>;
+  /** Resolves once the writers that wait in other processes have had the lock. */
+  giveWay(): Promise<void>;
+}
+
+export function createWriteLock(path: string): WriteLock {
+  /** This file exists while a process waits. It is only a courtesy, so failing to make or remove it is no error. */
+  const flag = `${path}-waiting`;
+  const setFlag = (isWaiting: boolean) => {
+    try {
+      if (isWaiting) writeFileSync(flag, "", { mode: 0o600 });
+      else rmSync(flag, { force: true });
+    } catch {}
+  };
+
+  const queue = new Set<() => void>();
+  let isHeld = false;
+
+  const waitInQueue = (waitMs: number) =>
+    new Promise<void>((resolve, reject) => {
+      const enter = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+      const timer = setTimeout(() => {
+        queue.delete(enter);
+        reject(buildBusyFault(path));
+      }, waitMs);
+      queue.add(enter);
+    });
+
+  function release() {
+    const [next] = queue;
+    isHeld = next !== undefined && queue.delete(next);
+    next?.();
+  }
+
+  return {
+    async hold(waitMs, write) {
+      const deadline = performance.now() + waitMs;
+      if (isHeld) await waitInQueue(waitMs);
+      isHeld = true;
+
+      let [hasBegun, isFlagged] = [false, false];
+      const stopWaiting = () => {
+        if (isFlagged) setFlag(false);
+        [hasBegun, isFlagged] = [true, false];
+      };
+      try {
+        for (let attempt = 0; ; attempt += 1) {
+          try {
+            return await write(stopWaiting);
+          } catch (error) {
+            const isBusy = !hasBegun && getErrorCode(error) === "database_busy";
+            if (!isBusy || performance.now() >= deadline) throw error;
+          }
+          isFlagged = true;
+          setFlag(true);
+          await pause(1 + Math.random() * Math.min(attempt / 10, 9));
+        }
+      } finally {
+        stopWaiting();
+        release();
+      }
+    },
+
+    async giveWay() {
+      const deadline = performance.now() + GIVE_WAY_MS;
+      while (existsSync(flag)) {
+        // A process that was killed while it waited has left its flag. One that lives sets it again.
+        if (performance.now() > deadline) return setFlag(false);
+        await pause(1);
+      }
+    },
+  };
+}
