@@ -26,7 +26,7 @@ export function openRaw(path) {
     "events",
     "previous_hash, id, project, stream, type, type_version, time, recorded_at, actor, origin, sensitivity, correlation_id, cause_id, artifacts, digest, hash, version",
   );
-  const payload = into("event_payloads", "event_id, salt, fingerprint, body");
+  const payload = into("event_payloads", "event_id, salt, body");
   const entry = into("history_events", "event_id, project, sensitivity, time, app, type, tokens");
   const posting = into("history_tokens", "token, time, seq");
   const [project, stream] = ["default", idOf("app", "shop")];
@@ -61,7 +61,7 @@ export function openRaw(path) {
       ];
       [version, previous] = [version + 1, sha256(JSON.stringify(link))];
       event.run(...link, previous, version);
-      payload.run(id, salt, fingerprint, body);
+      payload.run(id, salt, body);
 
       const tokens = labels[at].map((name) => {
         if (!known.has(name))

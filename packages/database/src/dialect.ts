@@ -11,6 +11,8 @@ export interface Dialect {
     readonly integer: string;
     /** A rising primary key that is never reused. */
     readonly serial: string;
+    /** Read back as a `Uint8Array`. */
+    readonly bytes: string;
   };
   /** Ends the `create table` statement of a table whose columns are all in its primary key. */
   readonly keyOnly: string;
@@ -47,7 +49,12 @@ export interface Dialect {
 
 export const SQLITE: Dialect = {
   name: "sqlite",
-  types: { key: "text", integer: "integer", serial: "integer primary key autoincrement" },
+  types: {
+    key: "text",
+    integer: "integer",
+    serial: "integer primary key autoincrement",
+    bytes: "blob",
+  },
   keyOnly: "without rowid",
   fullText: "fts5",
   vectors: "bits",
@@ -67,6 +74,7 @@ export const POSTGRES: Dialect = {
     key: 'text collate "C"',
     integer: "bigint",
     serial: "bigint generated always as identity primary key",
+    bytes: "bytea",
   },
   keyOnly: "",
   fullText: "gin",

@@ -3,6 +3,7 @@ import { defineFaults, Fault } from "@keelson/core-contracts";
 export const journalFault = defineFaults({
   segment_not_found: "not_found",
   segment_damaged: "conflict",
+  payload_damaged: "conflict",
   event_conflict: "conflict",
   stream_version_mismatch: "conflict",
   stream_in_other_project: "conflict",

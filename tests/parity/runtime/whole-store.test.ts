@@ -151,7 +151,7 @@ describe("export and import", () => {
       ["short of a row", (text) => text.replace(/.*event_payloads.*\n/, ""), /expected \d+ rows/],
       [
         "from a later release",
-        (text) => text.replace('"events":1', '"events":99'),
+        (text) => text.replace(/"events":\d+/, '"events":99'),
         /a newer Keelson/,
       ],
       [

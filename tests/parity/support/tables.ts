@@ -1,6 +1,7 @@
+import { inflateSync } from "node:zlib";
 import { sql } from "kysely";
 
-/** Every row of every table, by the table's name. */
+/** Every row of every table, by the table's name. A compressed payload is given as its text. */
 export async function readTables(database) {
   const names =
     database.dialect.name === "sqlite"
@@ -9,6 +10,8 @@ export async function readTables(database) {
   const tables = {};
   for (const { name } of (await names.execute(database.tables())).rows)
     tables[name] = await database.tables().selectFrom(name).selectAll().execute();
+  for (const row of tables.event_payloads ?? [])
+    row.compressed &&= inflateSync(row.compressed).toString();
   return tables;
 }
 

@@ -2,6 +2,7 @@ import { isListed, type Reader, type Transaction } from "@keelson/database";
 import { sql } from "kysely";
 import { journalFault } from "../faults.js";
 import type { WriteDeps } from "../ports.js";
+import { readBody, toPayloadColumns } from "../storage/payload-columns.js";
 import { selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 import {
@@ -11,7 +12,6 @@ import {
   pruneSegments,
   readSegment,
   type SegmentEntry,
-  toContent,
 } from "./segments.js";
 
 /** Segments are kept small, because reading one payload unpacks its whole segment. */
@@ -37,7 +37,7 @@ export async function archivePayloads(
   await lockArchive(tx);
   const rows = await selectEvents(tx)
     .where(isListed(tx, "id", events))
-    .where(sql<boolean>`project || '' = ${project} and body is not null`)
+    .where(sql<boolean>`project || '' = ${project} and salt is not null`)
     .orderBy("stream")
     .orderBy("version")
     .execute();
@@ -46,9 +46,10 @@ export async function archivePayloads(
   for (let next = 0; next < rows.length; ) {
     const [members, times]: [SegmentEntry[], number[]] = [[], []];
     for (let size = 0, row = rows[next]; row && size < SEGMENT_CHARACTERS; row = rows[++next]) {
-      members.push([row.id, row.salt ?? "", row.body ?? ""]);
+      const body = readBody(row) ?? "";
+      members.push([row.id, row.salt ?? "", body]);
       times.push(row.time);
-      size += row.body?.length ?? 0;
+      size += body.length;
     }
     const [id, since, until] = [ids("seg"), Math.min(...times), Math.max(...times)];
     await tables
@@ -57,7 +58,7 @@ export async function archivePayloads(
       .execute();
     await tables
       .updateTable("event_payloads")
-      .set({ segment: id, salt: null, fingerprint: null, body: null })
+      .set({ segment: id, salt: null, fingerprint: null, body: null, compressed: null })
       .where(isInSegment(tx, members))
       .execute();
   }
@@ -73,12 +74,12 @@ export async function restoreSegment(tx: Transaction, segment: string): Promise<
       "segment_not_found",
       `There is no segment ${segment}, or it is damaged. See: keelson verify`,
     );
-  for (const member of members) {
+  for (const [event, salt, body] of members) {
     await tx
       .tables<Tables>()
       .updateTable("event_payloads")
-      .set({ ...toContent(member), segment: null })
-      .where("event_id", "=", member[0])
+      .set({ ...toPayloadColumns({ salt, body }), segment: null })
+      .where("event_id", "=", event)
       .where("segment", "=", segment)
       .execute();
   }

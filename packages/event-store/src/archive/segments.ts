@@ -1,5 +1,4 @@
 import { gunzipSync, gzipSync } from "node:zlib";
-import { sha256 } from "@keelson/core-contracts";
 import { isListed, type Reader, type Transaction } from "@keelson/database";
 import { journalFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";
@@ -44,24 +43,18 @@ export function isInSegment(reader: Reader, members: readonly SegmentEntry[]) {
   return isListed(reader, "event_id", ids);
 }
 
-export const toContent = ([, salt, body]: SegmentEntry) => ({
-  salt,
-  body,
-  fingerprint: sha256(body),
-});
-
 const readStoredContent = (reader: Reader, id: string) =>
   reader
     .tables<Tables>()
     .selectFrom("event_payloads")
-    .select(["salt", "fingerprint", "body"])
+    .select(["salt", "fingerprint", "body", "compressed"])
     .where("event_id", "=", id)
     .executeTakeFirst();
 
-type PayloadColumns = { id: string } & Omit<Tables["event_payloads"], "event_id">;
+type RowWithPayload = { id: string } & Omit<Tables["event_payloads"], "event_id">;
 
 /** Fills in the rows' archived payloads, in place, so that readers need not know about the archive. */
-export async function loadArchivedPayloads<Rows extends PayloadColumns[]>(
+export async function loadArchivedPayloads<Rows extends RowWithPayload[]>(
   reader: Reader,
   rows: Rows,
 ): Promise<Rows> {
@@ -71,7 +64,10 @@ export async function loadArchivedPayloads<Rows extends PayloadColumns[]>(
       if (row.segment !== segment) continue;
       const member = members.get(row.id);
       // The segment may have been restored since the row was read.
-      Object.assign(row, member ? toContent(member) : await readStoredContent(reader, row.id));
+      Object.assign(
+        row,
+        member ? { salt: member[1], body: member[2] } : await readStoredContent(reader, row.id),
+      );
     }
   }
   return rows;

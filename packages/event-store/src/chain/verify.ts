@@ -2,6 +2,7 @@ import { matchesDigest } from "@keelson/core-contracts";
 import type { IntegrityProblem, IntegrityReport, Reader } from "@keelson/database";
 import { sql } from "kysely";
 import { payloadOf } from "../event.js";
+import { readContent, type StoredContent } from "../storage/payload-columns.js";
 import {
   type EventRow,
   parseEventRow,
@@ -104,12 +105,16 @@ async function checkContent(
 ): Promise<OrderedProblem | undefined> {
   if (hashChainRow(row) !== row.hash) return describeProblem(row, "altered", "was altered");
 
-  const { body, salt, fingerprint } = row;
+  let content: StoredContent | undefined;
+  try {
+    content = readContent(row);
+  } catch {
+    return describeProblem(row, "altered", "had its payload altered");
+  }
   const selectRecords = (type: string) =>
     selectEvents(reader).where("cause_id", "=", row.id).where("type", "=", type);
 
-  if (body !== null && salt !== null && fingerprint !== null) {
-    const content = { body, salt, fingerprint };
+  if (content) {
     if (matchesDigest(row.digest, content)) return undefined;
     const record = await selectRecords(PayloadReplaced.type)
       .orderBy("version", "desc")

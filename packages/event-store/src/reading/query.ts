@@ -97,7 +97,8 @@ async function readPage(
     filter.actors && isAmong("actor", filter.actors),
     filter.correlationId && sql<boolean>`correlation_id = ${filter.correlationId}`,
     filter.causeId && sql<boolean>`cause_id = ${filter.causeId}`,
-    filter.digest && sql<boolean>`digest = ${filter.digest}`,
+    filter.digest &&
+      sql<boolean>`substr(digest, 1, 8) = ${filter.digest.slice(0, 8)} and digest = ${filter.digest}`,
     filter.since !== undefined && sql<boolean>`time >= ${filter.since}`,
     filter.before !== undefined && sql<boolean>`time < ${filter.before}`,
     filter.ancestorsOf && isAncestorOf(filter.ancestorsOf),

@@ -2,6 +2,7 @@ import { toBatches } from "@keelson/core-contracts";
 import { type Reader, scan } from "@keelson/database";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
+import { type PayloadColumns, readBody } from "./payload-columns.js";
 import type { ChainRow, Tables } from "./tables.js";
 
 /**
@@ -14,7 +15,7 @@ export const selectEvents = (reader: Reader) =>
     .selectFrom("events")
     .leftJoin("event_payloads", "event_id", "id")
     .selectAll("events")
-    .select(["salt", "fingerprint", "body", "segment"]);
+    .select(["salt", "fingerprint", "body", "compressed", "segment"]);
 
 export type EventRow = Awaited<ReturnType<ReturnType<typeof selectEvents>["execute"]>>[number];
 
@@ -50,5 +51,7 @@ export function toEvent(row: ChainRow, payload: unknown): JournalEvent {
   };
 }
 
-export const parseEventRow = (row: ChainRow & { body: string | null }) =>
-  toEvent(row, row.body === null ? undefined : JSON.parse(row.body));
+export function parseEventRow(row: ChainRow & PayloadColumns): JournalEvent {
+  const body = readBody(row);
+  return toEvent(row, body === null ? undefined : JSON.parse(body));
+}

@@ -1,7 +1,8 @@
-import { Id, Name, Origin, Sensitivity } from "@keelson/core-contracts";
+import { Id, Name, Origin, Sensitivity, sha256 } from "@keelson/core-contracts";
 import { definePortableTables, type Migration, type Reader } from "@keelson/database";
 import type { Generated } from "kysely";
 import { z } from "zod";
+import { readContent, toPayloadColumns } from "./payload-columns.js";
 
 const ChainRow = z.strictObject({
   id: Id,
@@ -50,7 +51,7 @@ const FollowerRow = z.strictObject({ name: Id, version: z.int(), event_id: Id.nu
 
 export interface Tables {
   events: ChainRow & { seq: Generated<number>; commit_order: number };
-  event_payloads: z.infer<typeof PayloadRow>;
+  event_payloads: z.infer<typeof PayloadRow> & { compressed: Uint8Array | null };
   event_segments: z.infer<typeof SegmentRow>;
   /** Each stream's last event. Appends lock this row, and `verify` uses it to detect a stream that was cut short. */
   event_streams: z.infer<typeof HeadRow> & { commit_order: Generated<number> };
@@ -61,7 +62,25 @@ export interface Tables {
 const portable = definePortableTables({
   event_streams: { row: HeadRow, orderBy: ["stream"] },
   events: { row: ChainRow, orderBy: ["commit_order", "seq"] },
-  event_payloads: { row: PayloadRow, orderBy: ["event_id"] },
+  event_payloads: {
+    row: PayloadRow,
+    orderBy: ["event_id"],
+    // An export has each payload as text, with its fingerprint.
+    toExported: (row: Tables["event_payloads"]) => ({
+      ...row,
+      ...readContent({ id: row.event_id, ...row }),
+    }),
+    toStored({ salt, fingerprint, body, ...rest }: z.infer<typeof PayloadRow>) {
+      // A row that does not add up is stored as it is, for `verify` to find.
+      const isSound = salt !== null && body !== null && fingerprint === sha256(body);
+      return {
+        ...rest,
+        ...(isSound
+          ? toPayloadColumns({ salt, body })
+          : { salt, fingerprint, body, compressed: null }),
+      };
+    },
+  },
   event_segments: { row: SegmentRow, orderBy: ["id"] },
   event_followers: { row: FollowerRow, orderBy: ["name"] },
 });
@@ -131,6 +150,14 @@ export const migrations: Migration[] = [
         event_id ${key})`,
       `create table event_epoch (base ${integer} not null)`,
       "insert into event_epoch (base) values (0)",
+    ],
+  },
+  {
+    name: "compress payloads, and index digests by their start",
+    statements: ({ types: { bytes } }) => [
+      `alter table event_payloads add column compressed ${bytes}`,
+      "drop index events_by_digest",
+      "create index events_by_digest on events (substr(digest, 1, 8))",
     ],
   },
 ];

@@ -5,6 +5,7 @@ import type { EventDraft } from "../event.js";
 import { journalFault } from "../faults.js";
 import { readCommitOrder } from "../following/commit-order.js";
 import type { WriteDeps } from "../ports.js";
+import { toPayloadColumns } from "../storage/payload-columns.js";
 import { selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 import { type Appended, buildConflictFault, type FreshEvent, planAppend } from "./plan-append.js";
@@ -96,8 +97,9 @@ async function insertEvents(
     throw buildConflictFault(beaten.draft, "stream");
   }
 
-  const payloads = fresh.map(({ draft: { id, sealed } }) => {
-    return { event_id: id, salt: sealed.salt, fingerprint: sealed.fingerprint, body: sealed.body };
-  });
+  const payloads = fresh.map(({ draft: { id, sealed } }) => ({
+    event_id: id,
+    ...toPayloadColumns(sealed),
+  }));
   await insertRows(tx, "event_payloads", payloads);
 }

@@ -2,6 +2,7 @@ import { matchesDigest } from "@keelson/core-contracts";
 import { hashChainRow } from "../chain/hash-chain-row.js";
 import type { JournalEvent } from "../event.js";
 import { journalFault } from "../faults.js";
+import { type PayloadColumns, readContent } from "../storage/payload-columns.js";
 import { parseEventRow, toEvent } from "../storage/select-events.js";
 import type { ChainRow } from "../storage/tables.js";
 import type { PreparedEvent } from "./prepare-event.js";
@@ -14,11 +15,8 @@ export interface Appended {
   readonly event: JournalEvent;
 }
 
-export interface StoredEventRow extends ChainRow {
+export interface StoredEventRow extends ChainRow, PayloadColumns {
   readonly commit_order: number;
-  readonly salt: string | null;
-  readonly fingerprint: string | null;
-  readonly body: string | null;
 }
 
 export interface JournalState {
@@ -111,6 +109,7 @@ function serializeArtifacts({ artifacts }: PreparedEvent): string | null {
  * correlation id may differ, but the content and its labels may not.
  */
 function checkDuplicate(earlier: StoredEventRow, draft: PreparedEvent): Appended {
+  const content = readContent(earlier);
   const same = {
     type: earlier.type === draft.type.type && earlier.type_version === draft.type.version,
     stream: earlier.stream === draft.stream,
@@ -119,18 +118,15 @@ function checkDuplicate(earlier: StoredEventRow, draft: PreparedEvent): Appended
     sensitivity: earlier.sensitivity === draft.sensitivity,
     artifacts: earlier.artifacts === serializeArtifacts(draft),
     // A payload that was erased or replaced cannot be compared, and must not come back.
-    content: earlier.fingerprint === draft.sealed.fingerprint || !isAsWritten(earlier),
+    content:
+      !content ||
+      content.fingerprint === draft.sealed.fingerprint ||
+      !matchesDigest(earlier.digest, content),
   };
   const [changed] = Object.entries(same).find(([, isSame]) => !isSame) ?? [];
   if (changed === undefined) return { outcome: "duplicate", event: parseEventRow(earlier) };
   throw buildConflictFault(draft, changed);
 }
-
-const isAsWritten = ({ digest, body, salt, fingerprint }: StoredEventRow) =>
-  body !== null &&
-  salt !== null &&
-  fingerprint !== null &&
-  matchesDigest(digest, { body, salt, fingerprint });
 
 export function buildConflictFault({ id, identity = id }: PreparedEvent, field: string) {
   const message = `${identity} is stored already, with different ${field}. Give the new one its own id.`;

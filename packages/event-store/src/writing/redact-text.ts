@@ -3,7 +3,8 @@ import { matchesScope, type TextRedaction, type Transaction } from "@keelson/dat
 import { buildDamagedFault, lockArchive, pruneSegments } from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
 import type { WriteDeps } from "../ports.js";
-import { scanEvents, selectEvents } from "../storage/select-events.js";
+import { toPayloadColumns } from "../storage/payload-columns.js";
+import { parseEventRow, scanEvents, selectEvents } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 import { appendEvents } from "./append.js";
 import { buildErasureEnvelope, PayloadReplaced } from "./erasure-events.js";
@@ -26,9 +27,9 @@ export async function redactText(
   );
 
   for await (const row of scanEvents(tx, events, ["seq"])) {
-    if (row.body === null && row.segment !== null) throw buildDamagedFault(row.segment);
-    if (row.body === null) continue;
-    const payload = JSON.parse(row.body);
+    const { payload } = parseEventRow(row);
+    if (payload === undefined && row.segment !== null) throw buildDamagedFault(row.segment);
+    if (payload === undefined) continue;
     const mask = selectMask(row.id);
     const type = types.find(({ type, version }) =>
       type.endsWith("*")
@@ -41,7 +42,7 @@ export async function redactText(
     const { digest, ...content } = sealContent(masked);
     const payloads = tx.tables<Tables>().updateTable("event_payloads");
     await payloads
-      .set({ ...content, segment: null })
+      .set({ ...toPayloadColumns(content), segment: null })
       .where("event_id", "=", row.id)
       .execute();
     left.push({ segment: row.segment });
