@@ -16,11 +16,14 @@ export async function bundleHook(shared) {
   const trim = {
     name: "trim",
     setup(hook) {
-      hook.onResolve({ filter: /\/(memory-hook|services)\.js$/ }, ({ kind, path, resolveDir }) => {
-        if (kind !== "dynamic-import") return undefined;
-        leftOut[basename(path, ".js")] = resolve(resolveDir, path);
-        return { path: `./${basename(path)}`, external: true };
-      });
+      hook.onResolve(
+        { filter: /\/(open-for-memory|services)\.js$/ },
+        ({ kind, path, resolveDir }) => {
+          if (kind !== "dynamic-import") return undefined;
+          leftOut[basename(path, ".js")] = resolve(resolveDir, path);
+          return { path: `./${basename(path)}`, external: true };
+        },
+      );
 
       // Most hooks use neither, so each is set up only when one of its exports is first read.
       hook.onResolve(
@@ -54,7 +57,7 @@ export async function bundleHook(shared) {
   const { outputFiles, metafile } = await build({
     ...shared,
     metafile: true,
-    entryPoints: ["src/hooks/run-hook.ts"],
+    entryPoints: ["src/hooks/answer-alone.ts"],
     inject: ["src/hooks/no-jit.ts"],
     external: [SQLITE_BINARY, "pg-native"],
     format: "cjs",

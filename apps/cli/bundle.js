@@ -49,7 +49,7 @@ const replyTo = (flag) =>
 const [help, version] = ["--help", "--version"].map(replyTo);
 const replies = { "--help": help, "-h": help, help, "--version": version, "-V": version };
 
-// Each further file would cost a hook a few milliseconds. The last line changes with any chunk, so this one tells builds apart.
+// Each further file would cost a hook a few milliseconds. The last line changes with any chunk, so it tells builds apart, as `readBuildId` needs.
 await build({
   ...shared,
   entryPoints: ["src/main.ts"],

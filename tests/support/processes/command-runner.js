@@ -1,9 +1,9 @@
 // Runs the built command once for each message, so that its bundle is loaded only once.
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { Readable } from "node:stream";
 import { pathToFileURL } from "node:url";
 import { runInThisContext } from "node:vm";
 
@@ -13,7 +13,7 @@ let count = 0;
 let hook;
 
 /** Hooks have a bundle of their own, which is a function as `load-hook.ts` calls it. */
-function runHook(args, input) {
+async function runHook(args, input) {
   const name = readdirSync(dirname(entry)).find((one) => /^hook-\w+\.cjs$/.test(one));
   if (!hook) {
     hook = {};
@@ -24,9 +24,12 @@ function runHook(args, input) {
       (id) => import(id.startsWith(".") ? new URL(id, pathToFileURL(entry)) : id),
     );
   }
-  const value = Readable.from([Buffer.from(input)]);
-  Object.defineProperty(process, "stdin", { value, configurable: true });
-  return hook.exports.runHook(args, name);
+  const request = { id: randomUUID(), args, cwd: process.cwd(), env: process.env };
+  const readInput = async () => ({ bytes: Buffer.from(input), dueAt: Date.now() + 12_000 });
+  const { stdout, stderr, exitCode } = await hook.exports.answerAlone(request, readInput, name);
+  process.stdout.write(stdout);
+  process.stderr.write(stderr);
+  process.exitCode = exitCode;
 }
 
 process.on("message", async ({ argv, cwd, env, input }) => {

@@ -5,10 +5,10 @@ import { openHome, resolveHome } from "@keelson/runtime/gate";
 
 /* The pause is a file, so that pausing works even when the database or the policy is broken. */
 
-const getPauseFile = () => join(resolveHome(process.env), "guard-paused");
+const getPauseFile = (env = process.env) => join(resolveHome(env), "guard-paused");
 
 /** Whether the hooks are paused. An agent that `keelson manage` started is never paused. */
-export const isPaused = () => !process.env.KEELSON_GUARD && existsSync(getPauseFile());
+export const isPaused = (env = process.env) => !env.KEELSON_GUARD && existsSync(getPauseFile(env));
 
 export async function setPaused(paused: boolean): Promise<void> {
   await openHome(process.env);

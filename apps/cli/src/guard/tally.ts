@@ -3,8 +3,8 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 type TallyOutcome = "allow" | "ask" | "deny" | "redact" | "quarantine";
 
 /** Records an outcome for the summary that `keelson manage` prints, if that command started this agent. */
-export function recordOutcome(outcome: TallyOutcome): void {
-  const { KEELSON_TALLY: file } = process.env;
+export function recordOutcome(env: NodeJS.ProcessEnv, outcome: TallyOutcome): void {
+  const { KEELSON_TALLY: file } = env;
   if (file && existsSync(file)) appendFileSync(file, `${outcome}\n`);
 }
 

@@ -2,28 +2,33 @@ import { hash } from "node:crypto";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Script } from "node:vm";
-import type { runHook } from "./run-hook.js";
+import type { answerAlone } from "./answer-alone.js";
+import type { HookAnswer, HookInput, HookRequest } from "./hook-request.js";
 
-/** The name of `run-hook.ts` as one script, which `bundle.js` fills in. */
+/** The name of `answer-alone.ts` as one script, which `bundle.js` fills in. */
 declare const HOOK_SCRIPT: string;
 
-/** Runs a hook from V8's code cache, since compiling would take most of its time. False if `args` are not a hook's. */
-export async function runCachedHook(beside: string, args: string[]): Promise<boolean> {
+/** Runs a hook from V8's code cache, since compiling would take most of its time. Undefined if its arguments are not a hook's. */
+export async function runCachedHook(
+  beside: string,
+  request: HookRequest,
+  readInput: () => Promise<HookInput>,
+): Promise<HookAnswer | undefined> {
   const load = createRequire(beside);
   const filename = load.resolve(`./${HOOK_SCRIPT}`);
   const file = `${filename}.${process.versions.v8}.cache`;
   const { events, cachedData } = readCache(file);
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
-  const module = { exports: {} as { runHook: typeof runHook } };
+  const module = { exports: {} as { answerAlone: typeof answerAlone } };
   script.runInThisContext()(module, load, (name: string) => import(name));
 
-  const event = await module.exports.runHook(args, HOOK_SCRIPT);
-  if (event === undefined) return false;
+  const answer = await module.exports.answerAlone(request, readInput, HOOK_SCRIPT);
+  const { event = "" } = answer ?? {};
   // The cache holds only the functions that have run, and each kind of event runs different ones.
   const covered = script.cachedDataRejected ? [] : events;
   if (/^\w{1,30}$/.test(event) && !covered.includes(event))
     writeCache(file, [...covered, event], script.createCachedData());
-  return true;
+  return answer;
 }
 
 /** Checks the cache's checksum, since V8 would run a damaged cache without noticing. */

@@ -1,6 +1,5 @@
-import type { ClientHooks, HookPhase } from "../clients/client.js";
-import type { ClientName } from "../clients/clients.js";
-import { withKeelson } from "../with-keelson.js";
+import type { HookPhase } from "../clients/client.js";
+import type { Hook } from "./hook-host.js";
 import { locateClient } from "./locate-client.js";
 import type { HookPayload } from "./payload.js";
 import { captureTurn, recallContext } from "./remember-turn.js";
@@ -10,18 +9,17 @@ import { captureTurn, recallContext } from "./remember-turn.js";
  * times out. Returns what the user should be told about the project.
  */
 export function runMemoryHook(
-  name: ClientName,
-  hooks: ClientHooks,
+  hook: Hook,
   phase: HookPhase,
   payload: HookPayload,
   said: { context?: string },
 ) {
-  return withKeelson({ withTools: false, background: false }, async (keelson) => {
-    const caller = await keelson.host.identifyClient(locateClient(name, payload));
+  return hook.host.withKeelson(hook.env, async (keelson) => {
+    const caller = await keelson.host.identifyClient(locateClient(hook, payload));
     if (caller.workplace?.excluded) return undefined;
     const methods = keelson.as(caller);
     said.context = (await recallContext(phase, methods, payload)) || undefined;
-    await captureTurn(phase, methods, hooks, payload);
+    await captureTurn(phase, methods, hook.hooks, payload);
     // An offer is made only until the project has a hand-over of its own.
     const { notice } = caller.workplace ?? {};
     const isDue = phase === "start" && notice && (notice.isWaiting || !said.context);

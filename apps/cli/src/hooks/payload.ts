@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { coreFault, parseJsonObject } from "@keelson/core-contracts";
 import { z } from "zod";
 
@@ -72,8 +73,14 @@ function writeArguments(input: unknown): string {
   }
 }
 
-export function readPayload(input: string): HookPayload {
+/** Relative paths in it start at `cwd`. */
+export function readPayload(input: string, cwd: string): HookPayload {
   const given = parseJsonObject(input);
   if (!given) throw coreFault("invalid_input", "A hook takes its client's JSON object on stdin.");
-  return HookPayload.parse(given);
+  const { folder, transcript, ...rest } = HookPayload.parse(given);
+  return {
+    ...rest,
+    folder: folder && resolve(cwd, folder),
+    transcript: transcript && resolve(cwd, transcript),
+  };
 }

@@ -3,7 +3,7 @@ import { coreFault } from "@keelson/core-contracts";
 import { openHome, readExclusions, setExcluded } from "@keelson/runtime";
 import { Argument, type Command, Option } from "commander";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
-import { runCachedHook } from "../hooks/load-hook.js";
+import { startHook } from "../hooks/start-hook.js";
 import { GROUPS } from "../operations/presentation.js";
 import { formatTable } from "../terminal/layout.js";
 import { printResult } from "../terminal/print.js";
@@ -124,7 +124,7 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
     .option("--memory-only", "Leave tool calls alone.")
     .option("--guard-only", "Leave memory alone.")
     .action(async (_, __, own: Command) => {
-      await runCachedHook(
+      await startHook(
         import.meta.filename,
         process.argv.slice(process.argv.indexOf(own.name()) + 1),
       );

@@ -1,0 +1,151 @@
+import { existsSync } from "node:fs";
+import type { Conversation } from "@keelson/checkpoint";
+import {
+  coreFault,
+  getErrorMessage,
+  isAccessFault,
+  isTrustedOrigin,
+  parseJsonObject,
+  type ToolArguments,
+  type ToolCall,
+} from "@keelson/core-contracts";
+import { readMidTurnSpeech } from "@keelson/memory";
+import { findRepository, identifyClient, resolvePolicyFile } from "@keelson/runtime/gate";
+import type { GateHooks } from "../clients/client.js";
+import { isPaused } from "../guard/pause.js";
+import { recordOutcome } from "../guard/tally.js";
+import type { Hook } from "./hook-host.js";
+import { locateClient } from "./locate-client.js";
+import type { HookPayload } from "./payload.js";
+
+/* The checkpoint's part of a hook: a call, its result, or a prompt. */
+
+/** What to print before or after a call. Printing nothing raises no objection, and leaves the client's own prompts in force. */
+export async function guardCall(
+  hook: Hook,
+  gate: GateHooks,
+  payload: HookPayload,
+): Promise<object | undefined> {
+  if (isPaused(hook.env)) return undefined;
+  const { event, call, server } = payload;
+  if (!call) throw coreFault("invalid_input", "The hook was given no tool_name.");
+  const isBefore = event === gate.before;
+
+  // Keelson's own server judges and admits what it is asked, and must not use an approval up twice.
+  const isOwnTool = call.name.startsWith(gate.ownTools) && (server ?? "keelson") === "keelson";
+  if (isOwnTool && !isBefore) return undefined;
+
+  try {
+    return await withConversation(hook, payload, async ({ conversation, announce, warning }) => {
+      if (!isBefore) return admitResult(hook, conversation, gate, call, payload);
+      await hearMidTurnSpeech(conversation, hook, payload);
+      if (!isOwnTool) return judgeCall(hook, conversation, gate, call, warning);
+      await announce({
+        tool: call.name.slice(gate.ownTools.length),
+        arguments: parseJsonObject(call.arguments) ?? {},
+      });
+      return undefined;
+    });
+  } catch (error) {
+    if (isAccessFault(error) && isBefore)
+      return gate.stop(
+        "deny",
+        `Keelson refused ${call.name}, since this agent has no access here: ${error.message}`,
+      );
+    // Whoever only observes has asked that the policy stop nothing.
+    if (!hook.observes) throw error;
+    return { systemMessage: `Keelson could not observe this call: ${getErrorMessage(error)}` };
+  }
+}
+
+/** No hook reports a reason for refusing a call, or a prompt that was queued. Claude Code's transcript has them. */
+async function hearMidTurnSpeech(
+  conversation: Conversation,
+  { name }: Hook,
+  { transcript }: HookPayload,
+) {
+  if (name !== "claude-code" || !transcript) return;
+  for (const { id, text, origin } of await readMidTurnSpeech(transcript))
+    await conversation.hear("user", text, {
+      key: `of line ${id}`,
+      origin: isTrustedOrigin(origin) ? undefined : origin,
+    });
+}
+
+async function judgeCall(
+  hook: Hook,
+  conversation: Conversation,
+  gate: GateHooks,
+  call: ToolCall,
+  warning?: string,
+) {
+  const { verdict, proceeds, message = "" } = await conversation.judge(call);
+  recordOutcome(hook.env, verdict.verdict);
+  const systemMessage = [warning, proceeds && message].filter(Boolean).join("\n") || undefined;
+  if (proceeds) return systemMessage ? { systemMessage } : undefined;
+  return {
+    systemMessage,
+    ...gate.stop(verdict.verdict === "ask" && gate.asks ? "ask" : "deny", message),
+  };
+}
+
+async function admitResult(
+  hook: Hook,
+  conversation: Conversation,
+  gate: GateHooks,
+  call: ToolCall,
+  payload: HookPayload,
+) {
+  const admitted = await conversation.admit(call, gate.readResult(payload));
+  if (admitted.admission.outcome === "accept") return undefined;
+  recordOutcome(hook.env, admitted.admission.outcome);
+  return conversation.isObserving() ? undefined : gate.replace(admitted, payload);
+}
+
+/** Puts the prompt, if there is one, before the checkpoint. Returns what the user should be warned of. */
+export async function hearPrompt(hook: Hook, payload: HookPayload): Promise<string | undefined> {
+  if (!existsSync(resolvePolicyFile(hook.env))) return undefined;
+  const { prompt, author } = payload;
+  return withConversation(hook, payload, async ({ conversation, warning }) => {
+    if (prompt && author === "machine")
+      await conversation.hear("system", prompt, { origin: "external" });
+    else if (prompt) await conversation.hear("user", prompt, { isTyped: author === "user" });
+    if (isPaused(hook.env))
+      return "Keelson's guard is PAUSED, and checks no call. To turn it on again: keelson guard resume";
+    return conversation.isObserving()
+      ? "Keelson is ONLY OBSERVING: it records verdicts, and stops no call."
+      : warning;
+  });
+}
+
+interface HookConversation {
+  readonly conversation: Conversation;
+  announce(call: { tool: string; arguments: ToolArguments }): Promise<void>;
+  /** A mistake in the policy file, which the last good one has covered for. */
+  readonly warning?: string;
+}
+
+/** Opens the store and the client's conversation, for as long as `use` takes. */
+function withConversation<Result>(
+  hook: Hook,
+  payload: HookPayload,
+  use: (opened: HookConversation) => Promise<Result>,
+) {
+  const { host, env, name, hooks, observes } = hook;
+  return host.withGate(env, async ({ gate, warning }) => {
+    const place = locateClient(hook, payload);
+    const caller = await identifyClient(gate, place);
+    if (!payload.conversation)
+      throw coreFault("invalid_input", "The hook was given no session_id.");
+    const options = {
+      entrance: name,
+      conversation: payload.conversation,
+      clientAsks: hooks.gate?.asks,
+      folder: place.folder,
+      root: findRepository(place.root)?.top ?? place.root,
+      observes,
+    };
+    const announce: HookConversation["announce"] = (call) => gate.announce(caller, options, call);
+    return use({ conversation: gate.conversation(caller, options), announce, warning });
+  });
+}

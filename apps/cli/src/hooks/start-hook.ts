@@ -1,0 +1,40 @@
+import { dirname } from "node:path";
+import { readStdinUpTo } from "../terminal/read-stdin-up-to.js";
+import { askServer } from "./ask-server.js";
+import { DEADLINE_MS, type HookInput, type HookRequest, MAX_PAYLOAD_MIB } from "./hook-request.js";
+
+/* A hook's process. It starts for each tool call, so it loads nothing more unless it has to answer alone. */
+
+/** Runs a hook of the build that the file `beside` is part of. False if `args` are not a hook's. */
+export async function startHook(beside: string, args: string[]): Promise<boolean> {
+  // Not from `node:crypto`, which takes longer to load than a served hook takes to answer.
+  const id = [Date.now(), process.pid, Math.random()].map((part) => part.toString(36)).join("-");
+  const request: HookRequest = { id, args, cwd: findFolder(), env: process.env };
+  let reading: Promise<HookInput> | undefined;
+  const readInput = () => {
+    reading ??= readStdinUpTo(MAX_PAYLOAD_MIB).then((bytes) => ({
+      bytes,
+      dueAt: Date.now() + DEADLINE_MS,
+    }));
+    return reading;
+  };
+
+  const answer =
+    (await askServer(dirname(beside), request, readInput)) ??
+    (await (await import("./load-hook.js")).runCachedHook(beside, request, readInput));
+  if (!answer) return false;
+  if (answer.stdout) process.stdout.write(answer.stdout);
+  if (answer.stderr) process.stderr.write(answer.stderr);
+  process.exitCode = answer.exitCode;
+  if (answer.isLate) setTimeout(() => process.exit(), 100);
+  return true;
+}
+
+/** An agent may have removed the folder that its client is in. The payload then names one. */
+function findFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return "/";
+  }
+}
