@@ -7,6 +7,7 @@ import {
   requireScope,
 } from "@keelson/core-contracts";
 import { estimateRequestTokens, parseUsage, resolveModel, writeJson } from "@keelson/inference";
+import { createCommitGroup } from "@keelson/runs";
 import { z } from "zod";
 import { narrowCaller, readEndUser } from "./identity/end-user.js";
 import { openNamedRun } from "./identity/identify-run.js";
@@ -31,7 +32,9 @@ export interface ModelProxy {
 }
 
 /** Builds the proxy on stores that are open already. Migrate `modelProxyPart` first. */
-export function createModelProxy(deps: ModelProxyDeps): ModelProxy {
+export function createModelProxy(given: ModelProxyDeps): ModelProxy {
+  const deps = { commitGroup: createCommitGroup(given), ...given };
+
   function authorise(request: ProxyRequest): ProxyRequest {
     requirePermission(request.caller, "runs:start");
     requireScope(request.caller, request.project, "internal");

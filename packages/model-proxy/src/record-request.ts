@@ -70,6 +70,7 @@ export async function openRecorder(
   const recorder = createRecorder(deps, run, {
     mode: "buffered",
     isClientRun: true,
+    commitGroup: deps.commitGroup,
     start: isStarted
       ? undefined
       : { entrance: "gateway", conversation, endUser: caller.onBehalfOf?.endUser },

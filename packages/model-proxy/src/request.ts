@@ -4,7 +4,7 @@ import type { Caller, Clock, IdGenerator, Sensitivity } from "@keelson/core-cont
 import type { Transaction } from "@keelson/database";
 import type { Json, ProviderResponse, Providers } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
-import type { Budgets, ModelAnswered, RunPromotions, RunStores } from "@keelson/runs";
+import type { Budgets, CommitGroup, ModelAnswered, RunPromotions, RunStores } from "@keelson/runs";
 import type { Surroundings, Verdict } from "@keelson/safety";
 import type { ServerSentEvent } from "./protocols/protocol.js";
 
@@ -38,6 +38,8 @@ export interface ModelProxyDeps extends RunStores {
   /** Needed only for requests that ask for recall. */
   readonly memory?: Pick<Memory, "locate" | "readEvidence">;
   readonly settings?: ProxySettings;
+  /** Shares transactions among the requests under way. By default the proxy has a group of its own. */
+  readonly commitGroup?: CommitGroup;
   readonly promoted?: RunPromotions;
   /** Called for each held call, in the transaction that journals its reply. */
   readonly onHeld?: (tx: Transaction, hold: HeldCall) => Promise<void>;

@@ -15,6 +15,7 @@ export {
   announceCall,
   findAnnouncedConversation,
 } from "./recording/announce-call.js";
+export { type CommitGroup, createCommitGroup } from "./recording/commit-group.js";
 export { type AtFaultPoint, FAULT_POINTS } from "./recording/fault-points.js";
 export {
   createRecorder,

@@ -1,12 +1,25 @@
 import type { Page, Scope } from "@keelson/core-contracts";
-import { buildCursorSchema, Id, Name, parse, toCursor } from "@keelson/core-contracts";
+import {
+  allows,
+  buildCursorSchema,
+  Id,
+  isWithinCeiling,
+  Name,
+  parse,
+  toCursor,
+} from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
-import { compileOnce, executeInSlices, isAmong, matchesScope } from "@keelson/database";
+import { compileOnce, isAmong, matchesScope } from "@keelson/database";
 import { sql } from "kysely";
 import { z } from "zod";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
-import { parseEventRow, scanEvents, selectEvents } from "../storage/select-events.js";
+import {
+  parseEventRow,
+  scanEvents,
+  selectEvents,
+  selectEventsById,
+} from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 
 const EventQuery = z.strictObject({
@@ -147,12 +160,13 @@ const isDescendantOf = (id: string) => sql<boolean>`id in (
     union select e.id from events e join line on e.cause_id = line.id)
   select id from line)`;
 
+const Ids = z.array(Id);
+
 /** The events with these ids that exist and are in scope. */
 export async function findEvents(reader: Reader, scope: Scope, ids: readonly string[]) {
-  const rows = await executeInSlices(parse(z.array(Id), ids), (slice) =>
-    selectEvents(reader)
-      .where("id", "in", slice)
-      .where(matchesScope("events", scope, { isNarrow: true })),
+  const rows = (await selectEventsById(reader, parse(Ids, ids))).filter(
+    ({ project, sensitivity }) =>
+      allows(scope.projects, project) && isWithinCeiling(scope.sensitivity, sensitivity),
   );
   return new Map(
     (await loadArchivedPayloads(reader, rows)).map((row) => [row.id, parseEventRow(row)]),

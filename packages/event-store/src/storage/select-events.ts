@@ -1,5 +1,6 @@
 import { toBatches } from "@keelson/core-contracts";
-import { type Reader, scan } from "@keelson/database";
+import { compileOnce, type Reader, scan } from "@keelson/database";
+import { sql } from "kysely";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
 import { type PayloadColumns, readBody } from "./payload-columns.js";
@@ -16,6 +17,14 @@ export const selectEvents = (reader: Reader) =>
     .leftJoin("event_payloads", "event_id", "id")
     .selectAll("events")
     .select(["salt", "fingerprint", "body", "compressed", "segment"]);
+
+const selectListed = compileOnce((reader, ids: unknown) =>
+  selectEvents(reader).where(reader.dialect.isInList(sql.ref("id"), ids)),
+);
+
+/** Reads the rows of these events, in no order and whatever their scope. */
+export const selectEventsById = async (reader: Reader, ids: readonly string[]) =>
+  ids.length > 0 ? selectListed(reader, reader.dialect.listOf(ids)) : [];
 
 export type EventRow = Awaited<ReturnType<ReturnType<typeof selectEvents>["execute"]>>[number];
 

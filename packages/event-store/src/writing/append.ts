@@ -1,12 +1,11 @@
-import { compileOnce, executeInSlices, insertRows, type Transaction } from "@keelson/database";
-import { sql } from "kysely";
+import { executeInSlices, insertRows, type Transaction } from "@keelson/database";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { EventDraft } from "../event.js";
 import { journalFault } from "../faults.js";
 import { readCommitOrder } from "../following/commit-order.js";
 import type { WriteDeps } from "../ports.js";
 import { toPayloadColumns } from "../storage/payload-columns.js";
-import { selectEvents } from "../storage/select-events.js";
+import { selectEventsById } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 import { type Appended, buildConflictFault, type FreshEvent, planAppend } from "./plan-append.js";
 import { prepareEvent } from "./prepare-event.js";
@@ -23,10 +22,6 @@ export interface AppendOptions {
   readonly firstStands?: boolean;
 }
 
-const selectListed = compileOnce((reader, ids: unknown) =>
-  selectEvents(reader).where(reader.dialect.isInList(sql.ref("id"), ids)),
-);
-
 export async function appendEvents(
   { now, ids, holds }: WriteDeps,
   tx: Transaction,
@@ -39,10 +34,7 @@ export async function appendEvents(
   // Locked before looking for repeats, so that a retry racing the first attempt sees its commit.
   const heads = await lockHeads(tx, new Map(batch.map((event) => [event.stream, event.project])));
   const wanted = batch.flatMap(({ id, identity, causeId }) => [identity && id, causeId]);
-  const stored = await selectListed(
-    tx,
-    tx.dialect.listOf([...new Set(wanted.filter((id) => id !== undefined))]),
-  );
+  const stored = await selectEventsById(tx, [...new Set(wanted.filter((id) => id !== undefined))]);
   const commitOrder = await readCommitOrder(tx);
   const plan = planAppend(batch, {
     heads,

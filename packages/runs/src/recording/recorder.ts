@@ -38,11 +38,12 @@ import type { Run } from "../run.js";
 import { toEnvelope, toMarkIdentity } from "../run.js";
 import type { RecallHit } from "../step-kinds.js";
 import { RecallStep, ToolStep, toRefusal, toStepResult } from "../step-kinds.js";
+import type { CommitGroup } from "./commit-group.js";
 import type { FinishedStep, Step } from "./step.js";
 import { draftPhases, toPhaseId } from "./step.js";
 import type { StepRunnerDeps } from "./step-runner.js";
-import { appendToRun, createStepRunner } from "./step-runner.js";
-import type { InTransaction, QueuedWrite } from "./write-queue.js";
+import { appendToRuns, createStepRunner } from "./step-runner.js";
+import type { InTransaction, QueuedWrite, RunWrite } from "./write-queue.js";
 import { createWriteQueue } from "./write-queue.js";
 
 export interface RecorderDeps extends StepRunnerDeps {
@@ -62,6 +63,8 @@ export interface RecorderOptions {
   readonly labels?: Labels;
   /** A client's own loop drives the run, perhaps from several processes, and cannot be stopped by an erasure. */
   readonly isClientRun?: boolean;
+  /** For a client's run on a server: shares its transactions with other runs. */
+  readonly commitGroup?: CommitGroup;
   /** The client puts a held call to its user by itself, so the call may yet run. */
   readonly clientAsks?: boolean;
   /** Keeps tools' names and verdicts, and no message, argument or result. */
@@ -114,9 +117,12 @@ export function createRecorder(
   const answered = new Set<string>();
 
   // A client may resend a message a little changed, and two of its hooks may both start the run.
-  const queue = createWriteQueue(deps, (tx, drafts) =>
-    appendToRun(deps, tx, drafts, { firstStands: isClientRun }),
-  );
+  const commitAlone = ({ drafts, also }: RunWrite) =>
+    database.transaction(async (tx) => {
+      await appendToRuns(deps, tx, [drafts], { firstStands: isClientRun });
+      await also?.(tx);
+    });
+  const queue = createWriteQueue(deps, options.commitGroup ?? commitAlone);
   if (options.start) {
     const first = { ...envelope, causeId: undefined, identity: startIdentity };
     const start = draft(RunStarted, options.start, first);

@@ -31,21 +31,26 @@ export interface StepRunner {
   step<Proposal, Result>(run: Run, step: Step<Proposal, Result>): Promise<FinishedStep<Result>>;
 }
 
-/** Appends to one run, and throws `run_erased` if the event that the first of these follows from has been erased. */
-export async function appendToRun(
+/** Appends a batch to each run, and throws `run_erased` if the event that the first of a batch follows from has been erased. */
+export async function appendToRuns(
   { journal, endsIfRedacted }: StepRunnerDeps,
   tx: Transaction,
-  drafts: readonly EventDraft[],
+  batches: readonly (readonly EventDraft[])[],
   options?: AppendOptions,
 ): Promise<Appended[]> {
-  const appended = await journal.append(tx, drafts, options);
-  // Asked while the append holds the stream's lock, so that a redaction cannot come between.
-  const { stream = "", causeId } = drafts[0] ?? {};
-  const [cause] = (await journal.find(tx, FULL_GRANT, causeId ? [causeId] : [])).values();
-  if (cause && cause.payload === undefined) throw createErasedFault(stream);
-  const erasures = { stream: deriveErasureStream(stream), limit: 1 };
-  if (endsIfRedacted && (await journal.query(tx, FULL_GRANT, erasures)).items.length > 0)
-    throw createErasedFault(stream);
+  const appended = await journal.append(tx, batches.flat(), options);
+  // Asked while the append holds the streams' locks, so that a redaction cannot come between.
+  const firsts = batches.flatMap((drafts) => drafts[0] ?? []);
+  const causeIds = firsts.flatMap(({ causeId }) => causeId ?? []);
+  const causes = await journal.find(tx, FULL_GRANT, causeIds);
+  for (const { stream, causeId = "" } of firsts) {
+    const cause = causes.get(causeId);
+    if (cause && cause.payload === undefined) throw createErasedFault(stream);
+    if (!endsIfRedacted) continue;
+    const erasures = { stream: deriveErasureStream(stream), limit: 1 };
+    if ((await journal.query(tx, FULL_GRANT, erasures)).items.length > 0)
+      throw createErasedFault(stream);
+  }
   return appended;
 }
 
@@ -55,7 +60,9 @@ export function createStepRunner(deps: StepRunnerDeps): StepRunner {
 
   /** Commits the events, and returns what became of the last. */
   const append = async (...drafts: EventDraft[]) =>
-    (await database.transaction((tx) => appendToRun(deps, tx, drafts))).reduce((_, last) => last);
+    (await database.transaction((tx) => appendToRuns(deps, tx, [drafts]))).reduce(
+      (_, last) => last,
+    );
 
   const record: StepRunner["record"] = async (run, event) =>
     (await append({ ...event, ...toEnvelope(run) })).event;

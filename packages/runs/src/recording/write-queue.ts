@@ -12,6 +12,12 @@ export interface QueuedWrite {
 /** More to do in the transaction that commits a run's events. */
 export type InTransaction = (tx: Transaction) => Promise<void>;
 
+/** What one commit writes. */
+export interface RunWrite {
+  readonly drafts: readonly EventDraft[];
+  readonly also?: InTransaction;
+}
+
 export interface WriteQueue {
   add(write: QueuedWrite): void;
   /** Writes all that is queued in one transaction. If that fails, it stays queued. */
@@ -25,7 +31,7 @@ const DELAY_MS = 20;
 
 export function createWriteQueue(
   { database, journal }: RunStores,
-  append: (tx: Transaction, drafts: EventDraft[]) => Promise<unknown>,
+  store: (write: RunWrite) => Promise<void>,
 ): WriteQueue {
   const queue: QueuedWrite[] = [];
   let underWay: Promise<unknown> = Promise.resolve();
@@ -41,11 +47,7 @@ export function createWriteQueue(
     for (const { skipIfStored = "", draft } of writes)
       if (!stored.has(skipIfStored)) drafts.push(...(await draft()));
 
-    if (drafts.length > 0 || also)
-      await database.transaction(async (tx) => {
-        if (drafts.length > 0) await append(tx, drafts);
-        await also?.(tx);
-      });
+    if (drafts.length > 0 || also) await store({ drafts, also });
     queue.splice(0, writes.length);
   }
 
