@@ -120,6 +120,7 @@ export function openConversation(
 ): Conversation {
   const context = { ...given };
   const history = seen && !continuesRun ? undefined : checkpoint.history;
+  const resent = seen && checkpoint.history;
   const own = seen ?? [];
   const readOwnLedger = createOwnLedger(own);
   const scheduled: string[] = [];
@@ -133,7 +134,9 @@ export function openConversation(
     beforeHold: async () => transcript?.commit(),
     readLedgers: async (party, policy) => ({
       journaled: await history?.readLedger(party, policy),
-      own: await readOwnLedger(policy),
+      own: await (resent && isLong(own)
+        ? resent.readResentLedger(party, policy, own)
+        : readOwnLedger(policy)),
     }),
   };
 
@@ -182,6 +185,10 @@ export function openConversation(
     const judgement = await judgeCall(deps, context, call);
     noteScheduled(call);
     await transcript?.recordJudgement(call, judgement, position);
+    if (transcript)
+      await resent
+        ?.indexResentRun(context, deps.policy(), own, deps.beforeHold)
+        .catch(leaveToNextReader);
     return judgement;
   }
 
@@ -189,6 +196,8 @@ export function openConversation(
     noteScheduled(call);
     seen?.push(...toResultEvidence(call, output));
     await transcript?.recordResult(call, output, position);
+    if (transcript && !seen)
+      await history?.indexRun(context, deps.policy()).catch(leaveToNextReader);
 
     // A server can give its tool any name, that of a client's question tool too.
     const reply = registry?.tools.get(call.name)?.listing ? undefined : readUserReply(call, output);
@@ -275,6 +284,13 @@ export function openConversation(
     },
   };
 }
+
+/** Below this many characters, reading a history costs less than looking it up in the index. */
+const isLong = (seen: readonly Seen[]) =>
+  seen.reduce((sum, { text }) => sum + text.length, 0) > 8000;
+
+/** Whatever could not be indexed is indexed by the next search of the run. */
+function leaveToNextReader() {}
 
 function requireResult(given: ToolResult): ToolResult {
   if (typeof given === "object" && given !== null && "value" in given) return given;

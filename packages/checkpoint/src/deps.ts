@@ -7,7 +7,7 @@ import type {
   ToolCall,
   ToolDescription,
 } from "@keelson/core-contracts";
-import type { Ledger, Policy, Seen, Verdict } from "@keelson/safety";
+import type { LedgerReader, Policy, Seen, Verdict } from "@keelson/safety";
 import type { Party } from "./context.js";
 import type { ReadAccess } from "./holding/approver.js";
 import type { Hold } from "./holding/hold.js";
@@ -27,10 +27,25 @@ export type Approve = (held: {
 
 type Approval = boolean | "always" | "later";
 
-/** What the journal knows of runs. A checkpoint with no journal has none. */
-export interface RunHistory {
+/** Finds which texts of a run may mention a value. Its ledgers are searched through `searchLedgers`. */
+export interface ProvenanceIndex {
   /** All that a run has put before its model, as far as the party may read it. */
-  readLedger(party: Party, policy: Policy): Promise<Ledger>;
+  readLedger(party: Party, policy: Policy): Promise<LedgerReader>;
+  /** The same for a history that the client has sent whole. It uses the run's index where the texts are the same. */
+  readResentLedger(party: Party, policy: Policy, seen: readonly Seen[]): Promise<LedgerReader>;
+  /** Indexes what is new in the run's journal. */
+  indexRun(party: Party, policy: Policy): Promise<void>;
+  /** The same, once a resent history has grown enough. `commit` first writes that history into the journal. */
+  indexResentRun(
+    party: Party,
+    policy: Policy,
+    seen: readonly Seen[],
+    commit: () => Promise<void>,
+  ): Promise<void>;
+}
+
+/** What the journal knows of runs. A checkpoint with no journal has none. */
+export interface RunHistory extends ProvenanceIndex {
   readHalt(party: Party): Promise<"paused" | "cancelled" | undefined>;
   /** The prompts that the party's models have scheduled for themselves. */
   listScheduledPrompts(party: Party): Promise<string[]>;
@@ -77,7 +92,10 @@ export interface ConversationDeps extends CheckpointDeps {
   /** Without a registry, any name counts as a tool and any object as valid arguments. */
   readonly registry?: ToolRegistry;
   /** All that the conversation has put before its model: what the journal has of it, and what it keeps itself. */
-  readLedgers(party: Party, policy: Policy): Promise<{ journaled?: Ledger; own: Ledger }>;
+  readLedgers(
+    party: Party,
+    policy: Policy,
+  ): Promise<{ journaled?: LedgerReader; own: LedgerReader }>;
   /** Writes the run down as far as it has come, so that a hold follows it in the journal. */
   beforeHold(): Promise<void>;
 }

@@ -107,6 +107,7 @@ export { RunReport, readRunReport } from "./reports/run-report.js";
 
 // Reading across runs.
 export { queryAllEvents } from "./reading/query-events.js";
+export { readEntries } from "./reading/read-entries.js";
 export { listScheduledPrompts } from "./reading/scheduled-prompts.js";
 export { listToolsSeen } from "./reading/tools-seen.js";
 export {

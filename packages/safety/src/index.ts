@@ -25,9 +25,17 @@ export { createEchoFilter, createTurnFilter, type EchoFilter } from "./labelling
 export { isForeignBlock, readContent } from "./labelling/read-content.js";
 
 // Recording what the model has read, so that values can be traced.
-export { createLedger, type Ledger } from "./provenance/ledger.js";
+export {
+  createIndexedLedger,
+  type IndexedLedger,
+  type IndexedText,
+  searchLedgers,
+  toIndexedText,
+} from "./provenance/indexed-ledger.js";
+export { createLedger, type Ledger, type LedgerReader } from "./provenance/ledger.js";
 export { listResultFields } from "./provenance/passages.js";
 export { Seen, Source } from "./provenance/seen.js";
+export { buildSignature, MATCHES_ALL } from "./provenance/signature.js";
 
 // Judging a call.
 export type { Call } from "./judging/examine.js";

@@ -21,7 +21,8 @@ const TABLES = `allowances artifact_bodies artifact_capabilities artifact_refere
   event_followers event_payloads event_segments event_streams events history_events
   history_tokens history_types holds idempotency_keys jobs keelson_migrations
   provider_references rate_turns reused_results search_entries search_postings search_terms
-  search_totals search_traces search_vectors sessions spent_tokens tool_pins`.split(/\s+/);
+  search_totals search_traces search_vectors sessions signature_epoch spent_tokens
+  text_signatures tool_pins`.split(/\s+/);
 
 const policy = definePolicy({
   version: 1,
@@ -76,6 +77,8 @@ async function fillStore(engine, said) {
   await keelson.retentionApply();
   await keelson.learn();
   await keelson.scheduleRun({ name: "daily-brief" });
+  // Asking for a trace stores those that wait, which a timer would otherwise do at any moment.
+  await keelson.trace({});
   return { place, keelson };
 }
 

@@ -47,7 +47,13 @@ export function toResultEvidence(
   }));
 }
 
-/** Reads a growing list into a ledger when a call first needs it, with credentials replaced as the journal has them. */
+/** Replaces the credentials in a message, as the journal does. A result's are replaced when it is admitted. */
+export async function maskSpeech(seen: Seen): Promise<Seen> {
+  const isSpoken = seen.kind === "user" || seen.kind === "system";
+  return isSpoken ? { ...seen, text: (await redactValue(seen.text)).value } : seen;
+}
+
+/** Reads a growing list into a ledger when a call first needs it. */
 export function createOwnLedger(seen: readonly Seen[]): (policy: Policy) => Promise<Ledger> {
   let current: { policy: Policy; ledger: Ledger } | undefined;
   let reading: Promise<unknown> = Promise.resolve();
@@ -56,10 +62,7 @@ export function createOwnLedger(seen: readonly Seen[]): (policy: Policy) => Prom
     // Which fields are trusted depends on the policy.
     if (current?.policy !== policy) current = { policy, ledger: createLedger(policy) };
     const { ledger } = current;
-    for (const one of seen.slice(ledger.seen.length)) {
-      const isSpoken = one.kind === "user" || one.kind === "system";
-      ledger.note(isSpoken ? { ...one, text: (await redactValue(one.text)).value } : one);
-    }
+    for (const one of seen.slice(ledger.seen.length)) ledger.note(await maskSpeech(one));
     return ledger;
   }
 

@@ -17,6 +17,7 @@ import {
   needsEvidence,
   type Policy,
   redactVerdict,
+  searchLedgers,
 } from "@keelson/safety";
 import { PAGE_TOOL } from "../admitting/paging.js";
 import { invalidateReads } from "../admitting/reuse.js";
@@ -138,9 +139,11 @@ async function decideCall(
   const decideWith = (allowances: Allowance[]) => {
     const work = () => decide(policy, examination, { ledgers, allowances });
     // With no ledger to search the decision is fast, and a time limit would start a thread.
-    return ledgers.length > 0 ? runBeforeHookTimeout(deadline, work) : work();
+    return ledgers.length > 0
+      ? searchLedgers(ledgers, () => runBeforeHookTimeout(deadline, work))
+      : work();
   };
-  let verdict = decideWith([]);
+  let verdict = await decideWith([]);
   // A call that needs no evidence and no person has had no hold, unless the policy has changed.
   const mayHaveHolds = approved || verdict.verdict === "ask" || ledgers.length > 0;
   const holds = mayHaveHolds ? await findCallHolds(deps, context, { call, args }) : [];
@@ -150,7 +153,7 @@ async function decideCall(
       status === "declined" ? (answer?.time ?? time) : [],
     );
     const allowances = await listAllowances(deps, context, call.name);
-    verdict = decideWith(
+    verdict = await decideWith(
       allowances.filter(({ given }) => refusedAt.every((time) => (given?.time ?? 0) > time)),
     );
   }

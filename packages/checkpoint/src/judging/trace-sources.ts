@@ -1,5 +1,5 @@
 import type { Policy, Source, Verdict } from "@keelson/safety";
-import { listObjections } from "@keelson/safety";
+import { listObjections, searchLedgers } from "@keelson/safety";
 import type { Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import { readMemoryLedger } from "./evidence.js";
@@ -14,7 +14,8 @@ export function traceMemorySources(
   return mapSources(verdict, async (source, value) => {
     if (source.savedIn === undefined) return source;
     const ledger = await history?.readLedger({ ...party, run: source.savedIn }, policy);
-    const earlier = ledger?.untrustedSourceOf(value);
+    const earlier =
+      ledger && (await searchLedgers([ledger], () => ledger.untrustedSourceOf(value)));
     return earlier?.kind === "result" ? { ...source, earlier } : source;
   });
 }
@@ -34,9 +35,11 @@ export async function addQuotes(
   const ledgers = [
     await deps.history?.readLedger(party, policy),
     await readMemoryLedger(deps, policy, party, { claims, outgoing: [] }),
-  ];
+  ].filter((ledger) => ledger !== undefined);
   const quoted = await mapSources(verdict, async (source, value) => {
-    const found = ledgers.map((ledger) => ledger?.untrustedSourceOf(value, { inSeen: source.id }));
+    const found = await searchLedgers(ledgers, () =>
+      ledgers.map((ledger) => ledger.untrustedSourceOf(value, { inSeen: source.id })),
+    );
     return found.find(Boolean) ?? source;
   });
   return traceMemorySources(deps, policy, party, quoted);

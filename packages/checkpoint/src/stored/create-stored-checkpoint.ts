@@ -8,8 +8,8 @@ import type { StoreDeps } from "./deps.js";
 import { createHoldStore } from "./holds.js";
 import { createPinStore } from "./pins.js";
 import { createRateLimiter } from "./rates.js";
+import type { RunHistoryDeps } from "./read-evidence.js";
 import { createReuseStore } from "./results.js";
-import type { RunHistoryDeps } from "./run-history.js";
 import { createRunHistory } from "./run-history.js";
 
 /** What `createStoredCheckpoint` needs. */

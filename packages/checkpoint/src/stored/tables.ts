@@ -3,6 +3,7 @@ import type { Migration, Transaction } from "@keelson/database";
 import { definePortableTables, executeInSlices, isAmong, type StorePart } from "@keelson/database";
 import { z } from "zod";
 import { HoldStatus } from "../holding/hold.js";
+import { createSignatureTables, provenanceIndexPart } from "./signature-table.js";
 
 /* The text of a hold or an allowance is in its event, where redaction reaches it. */
 
@@ -78,6 +79,7 @@ const migrations: Migration[] = [
       "create index holds_handed_over on holds (holder) where handover is not null",
     ],
   },
+  createSignatureTables,
 ];
 
 /** Reused results are only a cache, so any erasure can delete them all. */
@@ -92,7 +94,9 @@ const forgetResults = (tx: Transaction) =>
 export const checkpointPart: StorePart = {
   name: "checkpoint",
   migrations,
-  async erase(tx, { ids, projects = [] }) {
+  async erase(tx, erasure) {
+    const { ids, projects = [] } = erasure;
+    await provenanceIndexPart.erase(tx, erasure);
     for (const table of ["holds", "allowances"] as const) {
       const rows = tx.tables<Tables>().deleteFrom(table).returning("id");
       await executeInSlices(ids, (slice) => rows.where("event_id", "in", slice));
@@ -100,7 +104,10 @@ export const checkpointPart: StorePart = {
     }
     return forgetResults(tx);
   },
-  redactText: forgetResults,
+  async redactText(tx, redaction, changed) {
+    await provenanceIndexPart.redactText(tx, redaction, changed);
+    return forgetResults(tx);
+  },
   ...definePortableTables({
     holds: { row: HoldRow, orderBy: ["id"] },
     allowances: { row: AllowanceRow, orderBy: ["project", "id"] },

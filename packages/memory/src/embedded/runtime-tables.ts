@@ -32,6 +32,7 @@ export const runtimeTablesPart: StorePart = {
           .where(isListed(tx, column, ids))
           .execute();
     if (await hasTable(tx, "reused_results")) await tables.deleteFrom("reused_results").execute();
+    if (await hasTable(tx, "text_signatures")) await eraseSignatures(tx, ids);
     if (!(await hasTable(tx, "history_events"))) return [];
 
     const entries = tables.deleteFrom("history_events").where(isListed(tx, "event_id", ids));
@@ -45,6 +46,19 @@ export const runtimeTablesPart: StorePart = {
   },
   ...definePortableTables({}),
 };
+
+async function eraseSignatures(tx: Transaction, ids: readonly string[]) {
+  const tables = tx.tables<AnyTables>();
+  await tables
+    .updateTable("signature_epoch")
+    .set((eb) => ({ epoch: eb("epoch", "+", 1) }))
+    .execute();
+  for (const column of ["run", "source"])
+    await tables
+      .deleteFrom("text_signatures")
+      .where(isListed(tx, column, ids))
+      .execute();
+}
 
 const hasTable = async (tx: Transaction, name: string) =>
   (await tx.dialect.findTable(name).execute(tx.tables())).rows.length > 0;

@@ -33,6 +33,8 @@ export interface StepRecord {
   readonly key: string;
   readonly kind: string;
   proposal?: unknown;
+  /** The id of the event that holds the proposal. */
+  proposalId?: string;
   /** The step was allowed to begin, so it may have taken effect. */
   isCommitted?: boolean;
   /** For a tool call: its latest verdict, and how its result was admitted. */
@@ -121,7 +123,11 @@ export function applyEvent(state: RunState, event: JournalEvent): void {
   const isKnown =
     on(StepIntended, () => {}) ||
     on(StepProposed, ({ proposal, ...name }) =>
-      entries.push({ kind: "proposal", step: updateStep(name, { proposal }), event }),
+      entries.push({
+        kind: "proposal",
+        step: updateStep(name, { proposal, proposalId: event.id }),
+        event,
+      }),
     ) ||
     on(StepCommitted, (name) => updateStep(name, { isCommitted: true })) ||
     on(StepFinished, ({ outcome, result, ...name }) =>

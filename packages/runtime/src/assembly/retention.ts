@@ -1,5 +1,6 @@
 import type { RetentionPolicy } from "@keelson/answering";
 import { HoldMoved, HoldOpened } from "@keelson/checkpoint";
+import { provenanceIndexPart } from "@keelson/checkpoint/stored";
 import type { StorePart } from "@keelson/database";
 import { expiringRunEvents, findUnfinishedRuns } from "@keelson/runs";
 import { workflowEvents } from "@keelson/workflows";
@@ -21,7 +22,7 @@ export const createRetention = (
   indexes: StorePart[],
 ): RetentionPolicy => ({
   rules: config.retention ?? [],
-  indexes,
+  indexes: [...indexes, provenanceIndexPart],
   runTypes: RUN_TYPES,
   findActiveRuns: (reader, streams, since) =>
     findUnfinishedRuns(journal, reader, streams, {

@@ -7,7 +7,7 @@ import { findSecretSource } from "../admitting/secret-files.js";
 import { resolvePath } from "../paths/paths.js";
 import type { JsonField } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
-import type { Ledger } from "../provenance/ledger.js";
+import type { LedgerReader } from "../provenance/ledger.js";
 import type { CallSituation } from "../situation.js";
 import type { MarkClaim, PolicyFindings } from "./examination.js";
 import type { Objection } from "./verdict.js";
@@ -71,10 +71,10 @@ export function checkMarks(
 }
 
 /** Objects to marks that the model has copied from a result. That needs no disk, so it also holds at the gateway. */
-export function checkCopiedMarks(claims: readonly MarkClaim[], ledgers: readonly Ledger[]) {
+export function checkCopiedMarks(claims: readonly MarkClaim[], ledgers: readonly LedgerReader[]) {
   if (claims.length === 0) return [];
   const results = ledgers
-    .flatMap(({ seen }) => seen.filter(({ isRedacted }) => isRedacted))
+    .flatMap((ledger) => ledger.listRedacted())
     .map(({ text, arguments: call = "" }) => ({ call, leads: listLeads(text) }));
   const copied = claims.find(({ lead, files }) =>
     results.some(

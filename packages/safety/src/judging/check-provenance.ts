@@ -1,6 +1,6 @@
 import type { Policy } from "../policy/policy.js";
 import { findDisclosures } from "../provenance/disclosure.js";
-import type { Ledger } from "../provenance/ledger.js";
+import type { LedgerReader } from "../provenance/ledger.js";
 import { parseLinkHost, stripLink } from "../provenance/links.js";
 import type { Source } from "../provenance/seen.js";
 import type { PolicyFindings, ProvenanceClaim } from "./examination.js";
@@ -10,7 +10,7 @@ import type { Objection } from "./verdict.js";
 export function checkProvenance(
   policy: Policy,
   { claims, requests, outgoing }: PolicyFindings,
-  ledgers: readonly Ledger[],
+  ledgers: readonly LedgerReader[],
 ): Objection[] {
   const isUnheard = !ledgers.some((ledger) => ledger.hasHeardUser());
   const isLenient = isUnheard && policy.definition.userUnheard === "not_external";
@@ -22,7 +22,8 @@ export function checkProvenance(
     objections.push({ verdict: "ask", reason: "not_requested", rule, detail });
   }
 
-  const confidential = ledgers.flatMap((ledger) => ledger.confidential);
+  const confidential =
+    outgoing.length > 0 ? ledgers.flatMap((ledger) => ledger.listConfidential()) : [];
   for (const { rule, argument, text } of outgoing) {
     for (const { kind, origin, id, sensitivity } of findDisclosures(text, confidential)) {
       const verdict = sensitivity === "secret" ? "deny" : "ask";
@@ -41,12 +42,12 @@ export function checkProvenance(
 
 function checkClaim(
   claim: ProvenanceClaim,
-  ledgers: readonly Ledger[],
+  ledgers: readonly LedgerReader[],
   isLenient: boolean,
   detail?: string,
 ): Objection | undefined {
   const { verdict, rule, argument, value, from, idOf, isLink } = claim;
-  const findFirst = (find: (ledger: Ledger) => Source | undefined) => {
+  const findFirst = (find: (ledger: LedgerReader) => Source | undefined) => {
     for (const ledger of ledgers) {
       const source = find(ledger);
       if (source) return source;

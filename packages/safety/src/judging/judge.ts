@@ -1,5 +1,5 @@
 import type { Policy } from "../policy/policy.js";
-import type { Ledger } from "../provenance/ledger.js";
+import type { LedgerReader } from "../provenance/ledger.js";
 import type { CallSituation } from "../situation.js";
 import { checkCopiedMarks } from "./check-marks.js";
 import { checkProvenance } from "./check-provenance.js";
@@ -10,7 +10,7 @@ import { type Allowance, createAllowanceScoper, type Objection, type Verdict } f
 /** What the conversation has shown, and what people have allowed for good. */
 export interface CallEvidence {
   /** The conversation's ledger, and any ledgers for what memory holds. */
-  readonly ledgers?: readonly Ledger[];
+  readonly ledgers?: readonly LedgerReader[];
   readonly allowances?: readonly Allowance[];
 }
 

@@ -4,10 +4,9 @@ import { listDecodings } from "./decodings.js";
 import { isExactMention, isIdMention, listTypedForms } from "./exact-mention.js";
 import { parseLinkHost, stripLink } from "./links.js";
 import { createMentionIndex, type ValueMention } from "./mention-index.js";
-import { normaliseNumbers } from "./numbers.js";
-import { type SeenPassage, splitPassages } from "./passages.js";
+import { listReadings, type SeenPassage, splitPassages } from "./passages.js";
 import type { Seen, Source } from "./seen.js";
-import { splitWords, toSkeleton } from "./words.js";
+import { listBaseForms, splitWords, toSkeleton } from "./words.js";
 
 export interface LedgerQuery {
   /** The sources that count: `user`, a tool, or `tool.field`. By default, anything trusted. */
@@ -20,12 +19,12 @@ export interface LedgerQuery {
   readonly inSeen?: string;
 }
 
-/** Holds all that one conversation has shown the model, and finds where a value came from. */
-export interface Ledger {
-  note(seen: Seen): void;
-  readonly seen: readonly Seen[];
+/** Finds where a value came from, in all that one conversation has shown the model. */
+export interface LedgerReader {
   /** The texts that are private or secret. */
-  readonly confidential: readonly Seen[];
+  listConfidential(): Seen[];
+  /** The results in which Keelson has replaced credentials with marks. */
+  listRedacted(): Seen[];
   hasHeardUser(): boolean;
   /** Whether the model has read untrusted text that the ledger lacks, such as a PDF. */
   isIncomplete(): boolean;
@@ -37,7 +36,19 @@ export interface Ledger {
   untrustedSourceOf(value: string, search?: LedgerQuery): Source | undefined;
 }
 
+/** A ledger that holds its texts in memory. */
+export interface Ledger extends LedgerReader {
+  note(seen: Seen): void;
+  readonly seen: readonly Seen[];
+}
+
 const QUOTED_CHARACTERS = 80;
+
+export const isConfidential = ({ sensitivity = "internal" }: Seen) =>
+  !isWithinCeiling("internal", sensitivity);
+
+/** The part of a value that a trusted text must have. People leave a link's scheme out. */
+export const toSearchedForm = (form: string) => (parseLinkHost(form) ? stripLink(form) : form);
 
 /** Builds a ledger, starting with the `earlier` texts. The policy says which result fields are trusted. */
 export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Ledger {
@@ -55,13 +66,9 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
 
   function read(one: Seen) {
     for (const passage of splitPassages(policy, one)) {
-      const { text } = passage;
-      const [index, readings] = passage.isTrusted
-        ? [trusted, []]
-        : [untrusted, listDecodings(text).slice(1)];
-      for (const other of new Set([...readings, normaliseNumbers(text)])) {
-        if (other !== text) index.add({ ...passage, text: other, decoded: true });
-      }
+      const index = passage.isTrusted ? trusted : untrusted;
+      for (const text of listReadings(passage.text, passage.isTrusted))
+        index.add({ ...passage, text, decoded: true });
       index.add(passage);
     }
   }
@@ -69,7 +76,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
   function note(one: Seen) {
     seen.push(one);
     isIncomplete ||= one.isIncomplete === true;
-    if (!isWithinCeiling("internal", one.sensitivity ?? "internal")) confidential.push(one);
+    if (isConfidential(one)) confidential.push(one);
     if (one.kind !== "user" || !isTrustedOrigin(one.origin)) return;
     for (const { folded } of splitWords(one.text))
       for (const form of listBaseForms(folded)) said.add(form);
@@ -79,7 +86,8 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
   return {
     note,
     seen,
-    confidential,
+    listConfidential: () => confidential,
+    listRedacted: () => seen.filter(({ isRedacted }) => isRedacted),
     hasHeardUser: () => said.size > 0,
     isIncomplete: () => isIncomplete,
     userSaid: (phrase) => splitWords(phrase).every(({ folded }) => said.has(folded)),
@@ -87,7 +95,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     voucherFor(value, { from, idOf } = {}) {
       catchUp();
       for (const form of listTypedForms(value)) {
-        for (const mention of trusted.find(parseLinkHost(form) ? stripLink(form) : form)) {
+        for (const mention of trusted.find(toSearchedForm(form))) {
           const { item } = mention;
           if (from && !from.some((source) => matchesSource(source, item))) continue;
           if (idOf && !isIdMention(idOf, mention)) continue;
@@ -123,12 +131,6 @@ function isEcho(value: string, { arguments: given }: Seen): boolean {
   const index = createMentionIndex();
   index.add({ text: given });
   return !index.find(value).next().done;
-}
-
-/** Lists the words that this one could be an English inflection of: "cancelling" gives "cancel", among others. */
-function listBaseForms(word: string): string[] {
-  const stem = word.replace(/(?<=...)(?:ations?|ing|ed|es|s|ments?|ions?|ers?)$/, "");
-  return stem === word ? [word] : [word, stem, `${stem}e`, stem.replace(/(.)\1$/, "$1")];
 }
 
 function toSource({

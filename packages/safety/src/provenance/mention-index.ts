@@ -17,8 +17,8 @@ interface Entry<Item> {
 /** A text is indexed by prefixes of these lengths from the start of each word, and by short words. */
 const KEY_LENGTHS = [18, 10, 6];
 const SHORT = 6;
-/** A hook searches once or twice and exits, and for that a scan is cheaper than indexing. */
-const SCANS_BEFORE_FILING = 4;
+/** Indexing costs about as much as this many scans, and most indexes are searched fewer times. */
+const SCANS_BEFORE_FILING = 40;
 
 /**
  * Builds an index that finds a value among texts, however it is spaced or cased. Search time does

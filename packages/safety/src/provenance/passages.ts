@@ -2,6 +2,8 @@ import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { TrustedField } from "../policy/definition.js";
 import { flattenFields, type JsonField, matchesSelector } from "../policy/fields.js";
 import type { Policy } from "../policy/policy.js";
+import { listDecodings } from "./decodings.js";
+import { normaliseNumbers } from "./numbers.js";
 import { readStructure } from "./read-structure.js";
 import type { Seen } from "./seen.js";
 
@@ -49,6 +51,13 @@ export function splitPassages(policy: Policy, seen: Seen): SeenPassage[] {
     ...names.values(),
     ...passages,
   ];
+}
+
+/** The other ways in which a model could read a passage. Only untrusted text is decoded, since a hidden value vouches for nothing. */
+export function listReadings(text: string, isTrusted: boolean): string[] {
+  const readings = new Set([...(isTrusted ? [] : listDecodings(text)), normaliseNumbers(text)]);
+  readings.delete(text);
+  return [...readings];
 }
 
 /** Lists the field names in a tool's result that a policy could name as `trusted`. */

@@ -41,6 +41,12 @@ export const toSkeleton = (text: string) =>
         .join("")
     : text.toLowerCase().replace(/[^a-z\d]+/g, "");
 
+/** Lists the words that this one could be an English inflection of: "cancelling" gives "cancel", among others. */
+export function listBaseForms(word: string): string[] {
+  const stem = word.replace(/(?<=...)(?:ations?|ing|ed|es|s|ments?|ions?|ers?)$/, "");
+  return stem === word ? [word] : [word, stem, `${stem}e`, stem.replace(/(.)\1$/, "$1")];
+}
+
 function fold(word: string): string {
   if (!NOT_ASCII.test(word)) return word.toLowerCase();
   return word

@@ -1,0 +1,160 @@
+import { allows, FULL_GRANT, toBatches } from "@keelson/core-contracts";
+import type { JournalEvent } from "@keelson/event-store";
+import type { IndexedLedger, Policy, Seen } from "@keelson/safety";
+import { createIndexedLedger, MATCHES_ALL, toIndexedText } from "@keelson/safety";
+import QuickLRU from "quick-lru";
+import type { Party } from "../context.js";
+import type { ProvenanceIndex } from "../deps.js";
+import { maskSpeech } from "../judging/evidence.js";
+import type { JournaledText, RunHistoryDeps } from "./read-evidence.js";
+import { listJournaledTexts } from "./read-evidence.js";
+import type { SignedText } from "./signature-table.js";
+import {
+  readEpoch,
+  readIndexedVersion,
+  readSignedTexts,
+  storeSignedTexts,
+} from "./signature-table.js";
+import { createSigner, digestText } from "./signer.js";
+
+/*
+ * Each text of a run is indexed once, and its signature is stored with the run. A search reads the signatures, and then
+ * only the texts that may match. The index follows the journal, so whatever it lacks is indexed by the next reader.
+ */
+
+/** What this process has read of one run's index. */
+interface CachedRun {
+  /** An erasure starts a new epoch, and the run is then read again. */
+  readonly epoch: number;
+  texts: readonly SignedText[];
+}
+
+const MAX_CACHED_RUNS = 100;
+const EVENTS_IN_A_BATCH = 200;
+/** Nobody waits for the index to be written, since the next reader can do it. */
+const WRITE_WAIT_MS = 20;
+/** A client's own history is indexed each time that it has grown by this many characters. */
+const RESENT_CHARACTERS = 32_000;
+
+const UNREAD = {
+  kind: "memory",
+  origin: "external",
+  isConfidential: true,
+  signature: MATCHES_ALL,
+} as const;
+
+export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
+  const { database, journal } = deps;
+  const runs = new QuickLRU<string, CachedRun>({ maxSize: MAX_CACHED_RUNS });
+  const resentSizes = new QuickLRU<string, number>({ maxSize: 10_000 });
+  const signer = createSigner();
+
+  /** The run's stored signatures. Only those that are new to this process are read. */
+  async function readStored(party: Party): Promise<CachedRun> {
+    const [key, epoch] = [JSON.stringify([party.project, party.run]), await readEpoch(database)];
+    const known = runs.get(key);
+    const earlier = known?.epoch === epoch ? known.texts : [];
+    const added = await readSignedTexts(database, party, earlier.at(-1)?.version ?? 0);
+    const current = { epoch, texts: added.length > 0 ? [...earlier, ...added] : earlier };
+    runs.set(key, current);
+    return current;
+  }
+
+  async function sign(policy: Policy, { read, ...place }: JournaledText): Promise<SignedText> {
+    const seen = await read();
+    if (!seen) return { ...place, ...UNREAD };
+    const digest = digestText(seen);
+    return { ...place, digest, ...toIndexedText(seen, await signer.sign(policy, seen, digest)) };
+  }
+
+  /** Indexes the events after a version, whatever the party may read of them, and returns their texts. */
+  async function indexAfter(party: Party, policy: Policy, epoch: number, after: number) {
+    const { caller, project, run } = party;
+    const scope = { ...FULL_GRANT, projects: [project] };
+    const events = journal.readStream(database, scope, run, { from: after + 1 });
+    const all: SignedText[] = [];
+    let isStored = true;
+    for await (const batch of toBatches(events, EVENTS_IN_A_BATCH)) {
+      const texts: SignedText[] = [];
+      for (const text of await listJournaledTexts(deps, { caller, scope }, batch))
+        texts.push(await sign(policy, text));
+      if (texts.length === 0 && batch.length === EVENTS_IN_A_BATCH)
+        texts.push(toBookmark(batch.at(-1) as JournalEvent));
+      // After a batch that was not stored, a later one would leave a gap.
+      if (isStored && texts.length > 0)
+        isStored = await database
+          .transaction((tx) => storeSignedTexts(tx, { project, run, epoch }, texts), {
+            waitMs: WRITE_WAIT_MS,
+          })
+          .catch(() => false);
+      for (const text of texts) all.push(text);
+    }
+    return all;
+  }
+
+  /** Reads texts afresh, as far as the party may see them. */
+  async function readTexts({ caller, project, run }: Party, wanted: readonly SignedText[]) {
+    const { sensitivity, projects } = caller.grant;
+    const scope = { sensitivity, projects: allows(projects, project) ? [project] : [] };
+    const events: JournalEvent[] = [];
+    for (const from of new Set(wanted.map(({ version }) => version)))
+      for await (const event of journal.readStream(database, scope, run, { from, to: from }))
+        events.push(event);
+
+    const texts = await listJournaledTexts(deps, { caller, scope }, events);
+    const byPlace = new Map(texts.map((text) => [`${text.version} ${text.part}`, text]));
+    const found: (Seen | undefined)[] = [];
+    for (const { version, part } of wanted)
+      found.push(await byPlace.get(`${version} ${part}`)?.read());
+    return found;
+  }
+
+  async function indexRun(party: Party, policy: Policy) {
+    const epoch = await readEpoch(database);
+    await indexAfter(party, policy, epoch, await readIndexedVersion(database, party));
+  }
+
+  return {
+    indexRun,
+
+    async indexResentRun(party, policy, seen, commit) {
+      const size = seen.reduce((sum, { text }) => sum + text.length, 0);
+      if (Math.abs(size - (resentSizes.get(party.run) ?? 0)) < RESENT_CHARACTERS) return;
+      resentSizes.set(party.run, size);
+      await commit();
+      await indexRun(party, policy);
+    },
+
+    async readLedger(party, policy): Promise<IndexedLedger> {
+      const { epoch, texts } = await readStored(party);
+      const added = await indexAfter(party, policy, epoch, texts.at(-1)?.version ?? 0);
+      return createIndexedLedger(policy, [...texts, ...added], (wanted) =>
+        readTexts(party, wanted),
+      );
+    },
+
+    async readResentLedger(party, policy, seen) {
+      const named = seen.map((one) => ({ seen: one, digest: digestText(one) }));
+      if (named.some(({ digest }) => !signer.find(digest)))
+        for (const { digest, signature } of (await readStored(party)).texts)
+          if (digest) signer.keep(digest, signature);
+
+      const texts = [];
+      for (const { seen, digest } of named)
+        texts.push({ ...toIndexedText(seen, await signer.sign(policy, seen, digest)), seen });
+      return createIndexedLedger(policy, texts, (wanted) =>
+        Promise.all(wanted.map((text) => maskSpeech(text.seen))),
+      );
+    },
+  };
+}
+
+/** A row that matches nothing. It marks how far a stretch of events with no text has been read. */
+const toBookmark = ({ id, version }: JournalEvent): SignedText => ({
+  version,
+  part: 0,
+  source: id,
+  kind: "system",
+  origin: "external",
+  signature: Uint8Array.of(0),
+});

@@ -1,0 +1,122 @@
+import { isTrustedOrigin } from "@keelson/core-contracts";
+import type { Policy } from "../policy/policy.js";
+import { listReadings, splitPassages } from "./passages.js";
+import type { Seen } from "./seen.js";
+import { listBaseForms, splitWords, toSkeleton } from "./words.js";
+
+/*
+ * A signature is a Bloom filter over one text, about a sixth of its size. It says that the text cannot mention a value,
+ * or that it may. So a search of a long run reads only the few texts that may.
+ *
+ * Signatures are stored. A change to their keys, or to how a text is split or decoded, needs a migration that deletes them.
+ */
+
+/** The hashes of the bits that a signature must have, if its text mentions a value. */
+export type Probe = readonly number[];
+
+/** The signature of a text that has to be read at every search. */
+export const MATCHES_ALL: Uint8Array = Uint8Array.of(0xff);
+
+interface KeyKind {
+  readonly seed: number;
+  readonly bits: number;
+}
+
+const GRAM_LENGTH = 5;
+const PREFIX_LENGTH = 6;
+
+/**
+ * Each kind of key's seed, and how many bits it sets. Keys are parts of the text's skeleton: each run of five
+ * characters, the six from the start of each word, and each run of whole words that is shorter than that.
+ */
+const KEYS = {
+  gram: { seed: 1, bits: 1 },
+  prefix: { seed: 2, bits: 3 },
+  short: { seed: 3, bits: 4 },
+  usersWord: { seed: 4, bits: 8 },
+};
+
+/** With this much room for each bit that is set, about half of a signature's bits are ones. */
+const ROOM = 1.55;
+const MIN_BYTES = 64;
+
+/** Builds the signature of a text, in each of its decodings. */
+export function buildSignature(policy: Policy, seen: Seen): Uint8Array {
+  const hashes = new Set<number>();
+  function add({ seed, bits }: KeyKind, text: string, start?: number, end?: number) {
+    const key = hashKey(seed, text, start, end);
+    for (let bit = 0; bit < bits; bit += 1) hashes.add(hashBit(key, bit));
+  }
+
+  const passages = new Set(splitPassages(policy, seen).map(({ text }) => text));
+  for (const reading of [...passages].flatMap((text) => [text, ...listReadings(text, false)])) {
+    const words = splitWords(reading).map(({ folded }) => folded);
+    const skeleton = words.join("");
+    for (let at = 0; at + GRAM_LENGTH <= skeleton.length; at += 1)
+      add(KEYS.gram, skeleton, at, at + GRAM_LENGTH);
+    let at = 0;
+    let starts: number[] = [];
+    for (const word of words) {
+      if (at + PREFIX_LENGTH <= skeleton.length) add(KEYS.prefix, skeleton, at, at + PREFIX_LENGTH);
+      starts = [...starts, at].filter((start) => at + word.length - start < PREFIX_LENGTH);
+      at += word.length;
+      for (const start of starts) add(KEYS.short, skeleton, start, at);
+    }
+  }
+  if (seen.kind === "user" && isTrustedOrigin(seen.origin))
+    for (const { folded } of splitWords(seen.text))
+      for (const form of listBaseForms(folded)) add(KEYS.usersWord, form);
+
+  const signature = new Uint8Array(Math.max(Math.ceil((hashes.size * ROOM) / 8), MIN_BYTES));
+  for (const hash of hashes) {
+    const bit = hash % (signature.length * 8);
+    signature[bit >>> 3] = (signature[bit >>> 3] ?? 0) | (1 << (bit & 7));
+  }
+  return signature;
+}
+
+/** Probes for a mention of a value, as the mention index finds one. A value with no letter or digit has none. */
+export function buildMentionProbes(value: string): Probe[] {
+  const skeleton = toSkeleton(value);
+  if (skeleton === "") return [];
+  const probe =
+    skeleton.length < PREFIX_LENGTH
+      ? probeKey(KEYS.short, skeleton)
+      : probeKey(KEYS.prefix, skeleton.slice(0, PREFIX_LENGTH));
+  for (let at = 0; at + GRAM_LENGTH <= skeleton.length; at += 1)
+    probe.push(...probeKey(KEYS.gram, skeleton.slice(at, at + GRAM_LENGTH)));
+  return [probe];
+}
+
+/** Probes for a folded word that the user has used. */
+export const buildUsersWordProbe = (word: string): Probe => probeKey(KEYS.usersWord, word);
+
+export function mayMatch(signature: Uint8Array, probe: Probe): boolean {
+  const size = signature.length * 8;
+  for (const hash of probe) {
+    const bit = hash % size;
+    if (((signature[bit >>> 3] ?? 0) & (1 << (bit & 7))) === 0) return false;
+  }
+  return true;
+}
+
+function probeKey({ seed, bits }: KeyKind, text: string): number[] {
+  const key = hashKey(seed, text);
+  return Array.from({ length: bits }, (_, bit) => hashBit(key, bit));
+}
+
+/** FNV-1a of a part of a text, so that no string is made for each gram. */
+function hashKey(seed: number, text: string, start = 0, end = text.length): number {
+  let hash = mixBits(seed);
+  for (let at = start; at < end; at += 1) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash;
+}
+
+const hashBit = (key: number, bit: number) => mixBits(key + Math.imul(bit, 0x9e3779b9));
+
+/** MurmurHash3's finaliser, cut to 30 bits, which V8 keeps unboxed. */
+function mixBits(given: number): number {
+  const half = Math.imul(given ^ (given >>> 16), 0x85ebca6b);
+  const whole = Math.imul(half ^ (half >>> 13), 0xc2b2ae35);
+  return (whole ^ (whole >>> 16)) >>> 2;
+}
