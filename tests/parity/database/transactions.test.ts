@@ -163,6 +163,22 @@ describe.each(contractEngines)("transactions on $name", (engine) => {
   });
 });
 
+it.runIf(hasServer)("leaves readers a connection while many writers wait for a lock", async () => {
+  const place = await postgres.place();
+  const [holder, database] = [
+    await withTable(await postgres.connect(place)),
+    await postgres.connect(place),
+  ];
+  let writes;
+  await holder.transaction(async (tx) => {
+    await tx.lock("things");
+    writes = Array.from({ length: 15 }, () => database.transaction((own) => own.lock("things")));
+    await setImmediate();
+    expect(await all(database)).toEqual([]);
+  });
+  await Promise.all(writes);
+});
+
 it.runIf(hasServer)("closes while connections to Postgres are still being made", async () => {
   const database = await withTable(await postgres.open());
   const reads = Promise.allSettled([1, 2, 3, 4].map(() => all(database)));

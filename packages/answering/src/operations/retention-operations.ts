@@ -60,6 +60,7 @@ export const retentionOperations = {
       let events = 0;
       for (const id of new Set(ids?.length ? ids : await all())) {
         signal.throwIfAborted();
+        await database.giveWay();
         events += await database.transaction((tx) => journal.retention.restore(tx, id));
       }
       return { events };

@@ -1,5 +1,5 @@
 import { OWNER, SYSTEM_PROJECT } from "@keelson/core-contracts";
-import { eraseParts, type Reader, type StorePart } from "@keelson/database";
+import { eraseParts, type Reader, type StorePart, writeInSteps } from "@keelson/database";
 import type { AgedEvent } from "@keelson/event-store";
 import { filterCitedByMemories, lockProjects, type ReadContext } from "@keelson/memory";
 import { z } from "zod";
@@ -35,10 +35,10 @@ type RetentionResult = z.infer<typeof RetentionResult>;
 
 const DAY = 86_400_000;
 
-/**
- * Erases or archives the events that the rules have made due. Each thousand events take one
- * transaction, so other writers are not blocked for long.
- */
+/** Fewer would compress poorly. */
+const ARCHIVED_AT_ONCE = 250;
+
+/** Erases or archives the events that the rules have made due, in short transactions. */
 export async function applyRetention(
   deps: HistoryDeps,
   retention: RetentionPolicy | undefined,
@@ -64,31 +64,36 @@ export async function applyRetention(
     const done = { project, type, action, events: 0, kept: 0 };
     for await (const some of journal.retention.aged(database, { project, type, before })) {
       signal?.throwIfAborted();
-      const old = action === "archive" ? some.filter(({ segment }) => segment === null) : some;
+      const old = some.filter(({ segment }) => action !== "archive" || segment === null);
       if (old.length === 0) continue;
-      const due = async (from: ReadContext) => {
-        const free = await filterUnneeded(from, retention, old, before, inArtifacts);
+      const due = async (from: ReadContext, events: readonly AgedEvent[]) => {
+        const free = await filterUnneeded(from, retention, events, before, inArtifacts);
         done.events += free.length;
-        done.kept += old.length - free.length;
+        done.kept += events.length - free.length;
         return free;
       };
 
-      if (dryRun) await due(memory.readAs(OWNER));
+      if (dryRun) await due(memory.readAs(OWNER), old);
       else
-        await memory.writeAs(OWNER, async (to) => {
+        await writeInSteps(database, async (tx, size) => {
+          const to = memory.joinTransaction(OWNER, tx);
           await lockProjects(to, [project]);
-          const events = await due(to);
-          if (action === "archive") {
-            const ids = events.map(({ id }) => id);
-            return void (await journal.retention.archive(to.tx, project, ids));
+          const events = await due(
+            to,
+            old.splice(0, action === "archive" ? ARCHIVED_AT_ONCE : size),
+          );
+          if (action === "archive")
+            await journal.retention.archive(
+              tx,
+              project,
+              events.map(({ id }) => id),
+            );
+          else {
+            const ids = await journal.retention.expire(tx, events, OWNER.entityId);
+            const erasure = { ids, reason: "Retention.", actor: OWNER.entityId };
+            if (ids.length > 0) await eraseParts(tx, retention.indexes, erasure);
           }
-          const ids = await journal.retention.expire(to.tx, events, OWNER.entityId);
-          if (ids.length > 0)
-            await eraseParts(to.tx, retention.indexes, {
-              ids,
-              reason: "Retention.",
-              actor: OWNER.entityId,
-            });
+          return old.length > 0;
         });
     }
     if (done.events + done.kept > 0) types.push(done);

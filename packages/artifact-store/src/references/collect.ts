@@ -9,6 +9,8 @@ import { release } from "./holds.js";
 export interface CollectOptions {
   /** Leave versions that were written at or after this time. */
   readonly before?: number;
+  /** Delete no more than this many. */
+  readonly limit?: number;
 }
 
 const isUnreferenced = sql<boolean>`not exists (
@@ -22,7 +24,7 @@ const isUnreferenced = sql<boolean>`not exists (
 export async function collect(
   kinds: readonly ArtifactKind[],
   tx: Transaction,
-  { before = Number.MAX_SAFE_INTEGER }: CollectOptions = {},
+  { before = Number.MAX_SAFE_INTEGER, limit = Number.MAX_SAFE_INTEGER }: CollectOptions = {},
 ): Promise<VersionKey[]> {
   const tables = tx.tables<Tables>();
   const candidates = tables
@@ -41,12 +43,14 @@ export async function collect(
   for (;;) {
     // References are checked again under the lock, since one may have committed after the candidates were
     // read.
-    const deleted = await executeInSlices(await candidates.execute(), (slice) =>
-      tables
-        .deleteFrom("artifact_versions")
-        .where(isOneOf("artifact_versions", slice))
-        .where(isUnreferenced)
-        .returning(["id", "version"]),
+    const deleted = await executeInSlices(
+      await candidates.limit(limit - collected.length).execute(),
+      (slice) =>
+        tables
+          .deleteFrom("artifact_versions")
+          .where(isOneOf("artifact_versions", slice))
+          .where(isUnreferenced)
+          .returning(["id", "version"]),
     );
     if (deleted.length === 0)
       return collected.sort((a, b) => (formatVersionKey(a) < formatVersionKey(b) ? -1 : 1));

@@ -1,9 +1,10 @@
-import { setImmediate } from "node:timers/promises";
 import { pause } from "@keelson/core-contracts";
 import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from "kysely";
 import { createReader, type Database, type Transaction } from "../database.js";
 import { POSTGRES } from "../dialect.js";
 import { buildClosedFault, databaseFault } from "../faults.js";
+import { createSemaphore } from "../semaphore.js";
+import { yieldToEventLoop } from "../yield-to-event-loop.js";
 import { toPostgresFault } from "./postgres-fault.js";
 
 /** How long to wait for a server to restart. Once the server has been down for longer, calls fail at once. */
@@ -11,6 +12,9 @@ const RESTART_MS = 15_000;
 
 /** Time to make a connection, which a transaction gets however short its wait for other writers is. */
 const CONNECT_MS = 500;
+
+/** Of a pool's ten connections. Writers that wait for a lock for as long as it takes must leave some to readers. */
+const MAX_PATIENT_WRITERS = 7;
 
 /** The part of a `pg` pool that Keelson uses. The pool must return `bigint` columns as numbers. */
 export interface PostgresPool {
@@ -76,6 +80,12 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
       }),
     );
 
+  const patientWriters = createSemaphore(MAX_PATIENT_WRITERS);
+  async function transactInTurn<Result>(work: (tx: Transaction) => Promise<Result>) {
+    await patientWriters.acquire();
+    return transact(work).finally(patientWriters.release);
+  }
+
   const transactWithin = <Result>(waitMs: number, work: (tx: Transaction) => Promise<Result>) =>
     new Promise<Result>((resolve, reject) => {
       let late: Error | undefined;
@@ -99,10 +109,10 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
     ...createReader(kysely, POSTGRES),
 
     transaction: (work, { waitMs } = {}) =>
-      waitMs === undefined ? transact(work) : transactWithin(waitMs, work),
+      waitMs === undefined ? transactInTurn(work) : transactWithin(waitMs, work),
 
     // The server grants a lock to whoever has waited longest.
-    giveWay: () => setImmediate(),
+    giveWay: yieldToEventLoop,
 
     snapshot: (work) =>
       kysely

@@ -4,6 +4,7 @@ import {
   CompiledQuery,
   type DatabaseConnection,
   Kysely,
+  type KyselyPlugin,
   type SqliteDatabase,
   SqliteDialect,
   SqliteDriver,
@@ -12,6 +13,8 @@ import {
 } from "kysely";
 import QuickLRU from "quick-lru";
 import { buildClosedFault } from "../faults.js";
+import { yieldToEventLoop } from "../yield-to-event-loop.js";
+import { LOG_LIMIT_BYTES } from "./shrink-log.js";
 import { toSqliteFault } from "./sqlite-fault.js";
 
 const PRAGMAS = {
@@ -20,6 +23,7 @@ const PRAGMAS = {
   writer: [
     "journal_mode = wal",
     "synchronous = full",
+    `journal_size_limit = ${LOG_LIMIT_BYTES}`,
     "foreign_keys = on",
     "secure_delete = on",
     // Otherwise an insert of several rows would create a temporary file, in case it has to be undone.
@@ -27,6 +31,9 @@ const PRAGMAS = {
     "cache_size = -64000",
   ],
 };
+
+/** The longest that a transaction keeps the event loop to itself. */
+const SLICE_MS = 25;
 
 export interface Connection {
   readonly kysely: Kysely<unknown>;
@@ -47,14 +54,27 @@ export async function connect(
   );
 
   const driver = new SqliteDriver({ database });
-  if (role === "writer") {
+  let sliceEnd = 0;
+  driver.beginTransaction = async (connection: DatabaseConnection) => {
     // A deferred transaction that reads first fails outright if another writer gets in between.
-    driver.beginTransaction = async (connection: DatabaseConnection) => {
-      await connection.executeQuery(CompiledQuery.raw("begin immediate"));
-    };
-  }
+    await connection.executeQuery(
+      CompiledQuery.raw(role === "writer" ? "begin immediate" : "begin"),
+    );
+    sliceEnd = performance.now() + SLICE_MS;
+  };
+  // The driver is synchronous, so a long transaction would otherwise stop all else in its process.
+  const timeSlices: KyselyPlugin = {
+    transformQuery: ({ node }) => node,
+    async transformResult({ result }) {
+      if (performance.now() > sliceEnd && database.inTransaction) {
+        await yieldToEventLoop();
+        sliceEnd = performance.now() + SLICE_MS;
+      }
+      return result;
+    },
+  };
   const dialect = Object.assign(new SqliteDialect({ database }), { createDriver: () => driver });
-  const kysely = new Kysely<unknown>({ dialect });
+  const kysely = new Kysely<unknown>({ dialect, plugins: [timeSlices] });
 
   try {
     for (const pragma of PRAGMAS[role]) {

@@ -52,6 +52,57 @@ it("gives up on a writer that holds the file for longer than it will wait", asyn
   );
 });
 
+describe("the write-ahead log", () => {
+  const MIB = 1024 * 1024;
+  const write = (database, table, bytes) =>
+    database.transaction((tx) =>
+      sql.raw(`create table ${table} as select zeroblob(${bytes}) as body`).execute(tx.tables()),
+    );
+  const measure = (path) => statSync(`${path}-wal`).size;
+
+  it("shrinks at the next write after a large one", async () => {
+    const path = join(tempFolder(), "a.db");
+    const database = await open(path);
+    await write(database, "large", 12 * MIB);
+    await write(database, "small", 1);
+    expect(measure(path)).toBeLessThanOrEqual(8 * MIB);
+  });
+
+  it("shrinks when a large write's process ends, while another keeps the file open", async () => {
+    const path = join(tempFolder(), "a.db");
+    const [, writer] = [await open(path), await open(path)];
+    await write(writer, "large", 12 * MIB);
+    await writer.close();
+    expect(measure(path)).toBe(0);
+  });
+
+  it("keeps no writer waiting during a long read, and shrinks after it", async () => {
+    const path = join(tempFolder(), "a.db");
+    const [reader, writer] = [await open(path), await open(path, { waitMs: 0 })];
+    await reader.snapshot(async (snapshot) => {
+      await sql`select * from sqlite_schema`.execute(snapshot.tables());
+      await write(writer, "large", 12 * MIB);
+      await writer.close();
+      expect(measure(path)).toBeGreaterThan(12 * MIB);
+    });
+    expect(measure(path)).toBe(0);
+  });
+});
+
+it("lets the event loop turn during a long transaction", async () => {
+  const database = await open(join(tempFolder(), "a.db"));
+  let statements = 0;
+  await database.transaction(async (tx) => {
+    let hasTurned = false;
+    setImmediate(() => {
+      hasTurned = true;
+    });
+    for (; !hasTurned && statements < 1e6; statements += 1)
+      await sql`select 1`.execute(tx.tables());
+  });
+  expect(statements).toBeLessThan(1e6);
+});
+
 describe("a file that has lost its content", () => {
   const run = (database, text) => database.transaction((tx) => sql.raw(text).execute(tx.tables()));
   const fill = (table) => `create table ${table} as select randomblob(50000) as body`;

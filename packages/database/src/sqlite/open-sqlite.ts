@@ -1,17 +1,20 @@
 import { resolve } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { sql } from "kysely";
 import { createReader, type Database } from "../database.js";
 import { SQLITE } from "../dialect.js";
 import { buildClosedFault, databaseFault } from "../faults.js";
+import { yieldToEventLoop } from "../yield-to-event-loop.js";
 import { type Connection, connect, retryWhileBusy } from "./connection.js";
 import { createFile } from "./create-file.js";
 import { markAsUsed, requireWholeFile } from "./require-whole-file.js";
+import { shrinkLog } from "./shrink-log.js";
 import { buildDamagedFault, diagnoseDisk } from "./sqlite-fault.js";
 import { createWriteLock } from "./write-lock.js";
 
 /** Long enough for another process to finish an ordinary read. */
 const READER_WAIT_MS = 1000;
+
+const SHRINK_EVERY_MS = 2000;
 
 export interface SqliteOptions {
   /** How long a write waits for other writers. A minute by default. */
@@ -40,6 +43,8 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
   const { kysely: reader } = await open("reader");
   markAsUsed(path);
   const lock = createWriteLock(path);
+  const shrink = () => shrinkLog(path, writer, lock);
+  const shrinking = setInterval(shrink, SHRINK_EVERY_MS).unref();
 
   return {
     ...createReader(reader, SQLITE),
@@ -53,7 +58,7 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
         }),
       ),
 
-    giveWay: () => setImmediate().then(lock.giveWay),
+    giveWay: () => yieldToEventLoop().then(lock.giveWay),
 
     async snapshot(work) {
       const own = await open("reader");
@@ -62,6 +67,8 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
       } finally {
         connections.delete(own);
         own.close();
+        // The log could only grow while this read. Otherwise the next writer would have to merge it.
+        await shrink();
       }
     },
 
@@ -93,6 +100,8 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
 
     async close() {
       closed = true;
+      clearInterval(shrinking);
+      await shrink();
       // The writer closes last, because the last connection to close merges the log into the file.
       for (const connection of [...connections].reverse()) connection.close();
       connections.clear();

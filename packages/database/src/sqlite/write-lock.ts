@@ -1,5 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { getErrorCode, pause } from "@keelson/core-contracts";
+import { createSemaphore } from "../semaphore.js";
 import { buildBusyFault } from "./sqlite-fault.js";
 
 /** The longest that a long job stands back between two of its steps, so that it ends however busy the store is. */
@@ -26,33 +27,12 @@ export function createWriteLock(path: string): WriteLock {
     } catch {}
   };
 
-  const queue = new Set<() => void>();
-  let isHeld = false;
-
-  const waitInQueue = (waitMs: number) =>
-    new Promise<void>((resolve, reject) => {
-      const enter = () => {
-        clearTimeout(timer);
-        resolve();
-      };
-      const timer = setTimeout(() => {
-        queue.delete(enter);
-        reject(buildBusyFault(path));
-      }, waitMs);
-      queue.add(enter);
-    });
-
-  function release() {
-    const [next] = queue;
-    isHeld = next !== undefined && queue.delete(next);
-    next?.();
-  }
+  const turns = createSemaphore(1);
 
   return {
     async hold(waitMs, write) {
       const deadline = performance.now() + waitMs;
-      if (isHeld) await waitInQueue(waitMs);
-      isHeld = true;
+      if (!(await turns.acquire(waitMs))) throw buildBusyFault(path);
 
       let [hasBegun, isFlagged] = [false, false];
       const stopWaiting = () => {
@@ -73,7 +53,7 @@ export function createWriteLock(path: string): WriteLock {
         }
       } finally {
         stopWaiting();
-        release();
+        turns.release();
       }
     },
 

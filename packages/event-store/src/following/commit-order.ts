@@ -60,7 +60,11 @@ export const selectLastPosition = (reader: Reader) =>
 const EVENTS_PER_STEP = 500;
 
 /** The next settled events after a position, without their payloads. `isFull` says that more may follow. */
-export async function readSettledAfter(reader: Reader, position: readonly number[]) {
+export async function readSettledAfter(
+  reader: Reader,
+  position: readonly number[],
+  limit = EVENTS_PER_STEP,
+) {
   const rows = await reader
     .tables<Tables>()
     .selectFrom("events")
@@ -69,9 +73,9 @@ export async function readSettledAfter(reader: Reader, position: readonly number
     .where(isSettled(reader))
     .orderBy("commit_order")
     .orderBy("seq")
-    .limit(EVENTS_PER_STEP)
+    .limit(limit)
     .execute();
-  return { rows, last: rows.at(-1), isFull: rows.length === EVENTS_PER_STEP };
+  return { rows, last: rows.at(-1), isFull: rows.length === limit };
 }
 
 /** Selects these events with their payloads, in commit order. */

@@ -1,5 +1,5 @@
 import { Id, parse, pause } from "@keelson/core-contracts";
-import type { Database, Reader, Transaction } from "@keelson/database";
+import { type Database, type Reader, type Transaction, writeInSteps } from "@keelson/database";
 import { loadArchivedPayloads } from "../archive/segments.js";
 import type { JournalEvent } from "../event.js";
 import { parseEventRow } from "../storage/select-events.js";
@@ -28,6 +28,9 @@ export interface Projection extends Follower {
   reset(tx: Transaction): Promise<void>;
 }
 
+/** A follower passes over most events unread, so its steps are larger than other jobs'. */
+const EVENTS_PER_ITEM = 8;
+
 /**
  * Hands the follower everything committed before this call, and returns how many events that was.
  * On Postgres it waits for older open transactions, unless `signal` aborts.
@@ -45,11 +48,20 @@ export async function catchUp(
     const position = await selectPosition(database, follower).executeTakeFirst();
     const version = position?.version ?? getVersion(follower);
     if (version > getVersion(follower)) break;
-    if (version === getVersion(follower) && (!goal || hasReached(position, goal))) break;
+    if (version === getVersion(follower) && hasReached(position, goal)) break;
 
-    const step = await database.transaction((tx) => advance(tx, follower));
-    handled += step.handled;
-    if (step.passed === 0) await pause(20, signal);
+    let passed = 0;
+    await writeInSteps(
+      database,
+      async (tx, size) => {
+        const step = await advance(tx, follower, size * EVENTS_PER_ITEM);
+        handled += step.handled;
+        passed += step.passed;
+        return !signal?.aborted && step.last !== undefined && !hasReached(step.last, goal);
+      },
+      { maxSize: 64 },
+    );
+    if (passed === 0) await pause(20, signal);
   }
   return handled;
 }
@@ -62,7 +74,7 @@ export async function rebuild(database: Database, projection: Projection, signal
   return catchUp(database, projection, signal);
 }
 
-async function advance(tx: Transaction, follower: Follower | Projection) {
+async function advance(tx: Transaction, follower: Follower | Projection, limit: number) {
   // Several processes may run one follower. They take turns, each starting where the last stopped.
   await tx.lock(`follower ${follower.name}`);
   const position = await selectPosition(tx, follower).executeTakeFirst();
@@ -73,7 +85,7 @@ async function advance(tx: Transaction, follower: Follower | Projection) {
 
   // Payloads are read only for the types that are wanted.
   const after = [position?.commit_order ?? 0, position?.seq ?? 0];
-  const { rows, last } = await readSettledAfter(tx, after);
+  const { rows, last } = await readSettledAfter(tx, after, limit);
   if (!last) return { passed: 0, handled: 0 };
 
   const wanted = rows.filter(({ type }) => follower.types?.includes(type) ?? true);
@@ -82,7 +94,7 @@ async function advance(tx: Transaction, follower: Follower | Projection) {
     await follower.handle(tx, found.map(parseEventRow));
   }
   await savePosition(tx, follower, last.id);
-  return { passed: rows.length, handled: wanted.length };
+  return { passed: rows.length, handled: wanted.length, last };
 }
 
 async function restart(tx: Transaction, projection: Projection) {
@@ -114,8 +126,9 @@ async function savePosition(tx: Transaction, follower: Follower, eventId: string
 
 function hasReached(
   position: { commit_order: number | null; seq: number | null } | undefined,
-  goal: { commit_order: number; seq: number },
+  goal: { commit_order: number; seq: number } | undefined,
 ): boolean {
+  if (!goal) return true;
   return (
     ((position?.commit_order ?? 0) - goal.commit_order || (position?.seq ?? 0) - goal.seq) >= 0
   );

@@ -71,6 +71,7 @@ export async function fillVectors(
       ...entry,
       vectors: vectors.splice(0, texts[at]?.length).filter((vector) => vector !== undefined),
     }));
+    await database.giveWay();
     await database.transaction((tx) => index.vectors.store(tx, space, made));
 
     embedded += lacking.length;

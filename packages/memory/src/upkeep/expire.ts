@@ -1,4 +1,5 @@
 import { isTrustedOrigin, toBatches } from "@keelson/core-contracts";
+import { writeInSteps } from "@keelson/database";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
@@ -37,12 +38,14 @@ export async function expireMemories(memory: Memory, signal?: AbortSignal) {
     for await (const some of toBatches(new Set(ids), 200)) {
       signal?.throwIfAborted();
       if (!(await loadMemories(from, some)).some(({ status }) => status === "active")) continue;
-      await memory.writeAs(SYSTEM_CALLER, async (to) => {
+      await writeInSteps(from.database, async (tx, size) => {
+        const to = memory.joinTransaction(SYSTEM_CALLER, tx);
         await lockProjects(to, [project]);
-        for (const one of await loadMemories(to, some)) {
+        for (const one of await loadMemories(to, some.splice(0, size))) {
           const outcome = one.status === "active" && (await expire(to, one));
           if (outcome) counts[outcome] += 1;
         }
+        return some.length > 0;
       });
     }
   }

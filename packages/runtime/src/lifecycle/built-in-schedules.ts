@@ -1,6 +1,6 @@
 import { applyRetention, type HistoryDeps, type RetentionPolicy } from "@keelson/answering";
 import { HoldOpened } from "@keelson/checkpoint";
-import type { Transaction } from "@keelson/database";
+import { type Transaction, writeInSteps } from "@keelson/database";
 import { type DiagnosticsDeps, readingFor } from "@keelson/diagnostics";
 import { type LearningDeps, maintainMacros } from "@keelson/learning";
 import {
@@ -122,10 +122,16 @@ export const BUILT_IN_SCHEDULES: readonly UpkeepSchedule[] = [
     cron: "45 */6 * * *",
     async run({ history, retention, artifacts, database, now }, signal) {
       const { types } = await applyRetention(history, retention, { signal });
-      const collected = await database.transaction((tx) =>
-        artifacts.collect(tx, { before: now() - COLLECTED_AFTER_MS }),
-      );
-      return `Events erased or archived: ${types.reduce((sum, { events }) => sum + events, 0)}. Versions collected: ${collected.length}.`;
+      let collected = 0;
+      await writeInSteps(database, async (tx, limit) => {
+        const { length } = await artifacts.collect(tx, {
+          before: now() - COLLECTED_AFTER_MS,
+          limit,
+        });
+        collected += length;
+        return length === limit && !signal.aborted;
+      });
+      return `Events erased or archived: ${types.reduce((sum, { events }) => sum + events, 0)}. Versions collected: ${collected}.`;
     },
   },
 ];
