@@ -68,6 +68,11 @@ try {
   const text = ask(small, "text");
   node(pathOf("time-recall.js"), join(folder, "keelson.db"), `${small}`, "embed");
   console.log(`hybrid costs ${(ask(small, "hybrid").p95 / text.p95).toFixed(2)} times full text`);
+  node(pathOf("time-recall.js"), join(folder, "keelson.db"), `${small}`, "add-customers");
+  const customer = ask(small, "customer");
+  console.log(
+    `a customer's recall costs ${(customer.p95 / text.p95).toFixed(2)} times the owner's`,
+  );
   if (large > small) {
     importRange(small, large);
     console.log(`p95 grows ${(ask(large, "text").p95 / text.p95).toFixed(2)} times`);

@@ -23,6 +23,8 @@ export interface Dialect {
   /** Encodes a list as a single bound value, for `isInList`. */
   listOf(values: readonly (string | number)[]): unknown;
   isInList(column: RawBuilder<unknown>, list: unknown): RawBuilder<boolean>;
+  /** The JSON text of an array of values, which are separated by commas. */
+  toJsonArray(values: RawBuilder<unknown>): RawBuilder<string>;
   /** A query that returns a row if the table exists. */
   findTable(name: string): RawBuilder<unknown>;
   readonly sizeInBytes: RawBuilder<{ bytes: number }>;
@@ -61,6 +63,7 @@ export const SQLITE: Dialect = {
   placeholder: () => "?",
   listOf: (values) => JSON.stringify(values),
   isInList: (column, list) => sql`${column} in (select value from json_each(${list}))`,
+  toJsonArray: (values) => sql`json_array(${values})`,
   findTable: (name) => sql`select 1 from sqlite_schema where name = ${name}`,
   sizeInBytes: sql`select page_count * page_size as bytes from pragma_page_count(), pragma_page_size()`,
   excludeWriters: () => sql`select 1`,
@@ -82,6 +85,7 @@ export const POSTGRES: Dialect = {
   placeholder: (position) => `$${position}`,
   listOf: (values) => values,
   isInList: (column, list) => sql`${column} = any(${list})`,
+  toJsonArray: (values) => sql`json_build_array(${values})::text`,
   findTable: (name) =>
     sql`select 1 from pg_tables where schemaname = current_schema() and tablename = ${name}`,
   sizeInBytes: sql`select pg_database_size(current_database()) as bytes`,

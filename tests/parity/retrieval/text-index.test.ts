@@ -2,26 +2,28 @@ import { FULL_GRANT } from "@keelson/core-contracts";
 import { migrate } from "@keelson/database";
 import { createTextIndex } from "@keelson/retrieval";
 import fc from "fast-check";
+import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { contractEngines } from "../support/engines.ts";
+
+const COMMON = {
+  version: null,
+  start: 0,
+  end: 1,
+  project: "p",
+  origin: "user",
+  sensitivity: "internal",
+  time: 0,
+};
 
 /** Each entry is `id: text`, or `id: [text, fields]`. */
 async function indexOf(engine, entries, options = {}) {
   const database = await engine.open();
   const index = createTextIndex(options);
   await migrate(database, [index.part]);
-  const common = {
-    version: null,
-    start: 0,
-    end: 1,
-    project: "p",
-    origin: "user",
-    sensitivity: "internal",
-    time: 0,
-  };
   const rows = Object.entries(entries).map(([id, given]) => {
     const [text, fields] = [given].flat();
-    return { ...common, id, text, ...fields };
+    return { ...COMMON, id, text, ...fields };
   });
   await database.transaction((tx) => index.add(tx, rows));
 
@@ -117,6 +119,66 @@ describe.each(contractEngines)("the text index on $name", (engine) => {
     expect(await search("red herring")).toEqual(
       await (await indexOf(engine, kept)).search("red herring"),
     );
+  });
+
+  // Few restricted entries are subtracted from the project. With many, the readable ones are listed.
+  describe.each([12, 1100])("with %i entries that the caller may not read", (count) => {
+    const scope = { projects: "all", sensitivity: "internal", domains: ["work"] };
+    const customer = { endUser: "u1", hidden: { facet: "unshared", except: ["mine"] } };
+    const shared = {
+      plain: ["red fox parcel", { facets: ["note"] }],
+      long: "red red panda in a walnut tree",
+      work: ["red tape", { domain: "work", facets: ["note"] }],
+      headed: ["", { context: "red" }],
+    };
+    const own = {
+      own: ["walnut fox", { endUser: "u1" }],
+      excepted: ["red parcel", { facets: ["unshared", "mine", "note"] }],
+    };
+    const above = [
+      { sensitivity: "secret" },
+      { domain: "health" },
+      { endUser: "u2" },
+      { endUser: "u1", sensitivity: "secret" },
+    ];
+
+    it.each([
+      ["a customer", customer, { ...shared, ...own }, [...above, { facets: ["unshared", "note"] }]],
+      ["an agent", {}, shared, above],
+    ])("answers %s as though they were not there", async (_, who, readable, labels) => {
+      const kept = Array.from({ length: count }, (_, at) => [
+        `kept${at}`,
+        ["red parcle walnoot fox", { facets: ["note"], ...labels[at % labels.length] }],
+      ]);
+      const options = { postingBudget: 5 };
+      const alone = await indexOf(engine, readable, options);
+      const among = await indexOf(engine, { ...Object.fromEntries(kept), ...readable }, options);
+
+      for (const query of ["red fox", "walnut fox tape", "parcle", "walnot red"]) {
+        for (const filter of [who, { ...who, facets: [["note"]] }]) {
+          const asked = [query, { ...filter, countsVisibleOnly: true }, scope];
+          expect(await among.search(...asked)).toEqual(await alone.search(query, filter, scope));
+        }
+      }
+      expect(await among.search("red fox", who, scope)).not.toEqual(
+        await alone.search("red fox", who, scope),
+      );
+    });
+  });
+
+  it("ranks entries whose numbers have passed 32 bits", async () => {
+    const { database, index, ids } = await indexOf(engine, { old: "red fox" });
+    const skip =
+      database.dialect.name === "sqlite"
+        ? sql`update sqlite_sequence set seq = 4294967296 where name = 'search_entries'`
+        : sql`alter table search_entries alter column seq restart with 4294967297`;
+    await database.transaction(async (tx) => {
+      await skip.execute(tx.tables());
+      await index.add(tx, [{ ...COMMON, id: "new", text: "red panda" }]);
+    });
+
+    expect(await ids("red fox")).toEqual(["old", "new"]);
+    expect(await ids("red panda")).toEqual(["new", "old"]);
   });
 });
 

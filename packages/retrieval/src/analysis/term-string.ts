@@ -119,7 +119,10 @@ export function countOccurrences(terms: string, term: string): { stated: number;
   return found;
 }
 
-export const hasPhrase = (terms: string, phrase: readonly string[]) =>
-  terms.includes(` ${phrase.join(" ")} `);
+export function hasPhrase(terms: string, phrase: readonly string[]): boolean {
+  const sought = `${phrase.join(" ")} `;
+  // As above, searching without the leading space is far quicker, and nearly always finds nothing.
+  return terms.includes(sought) && terms.includes(` ${sought}`);
+}
 
-export const isQuestion = (terms: string) => terms.includes(" ? | ");
+export const isQuestion = (terms: string) => terms.endsWith(" ? ", Math.max(terms.indexOf("|"), 0));

@@ -28,7 +28,9 @@ export async function parseCalendarPhrases(
   zone: string | undefined,
 ): Promise<TimePeriod[]> {
   const text = query.slice(0, 1000);
-  const parse = MAY_NAME_DATE.test(text) ? (await import("chrono-node/en")).parse : () => [];
+  const parser = MAY_NAME_DATE.test(text)
+    ? (await import("./date-parser.js")).dateParser
+    : undefined;
 
   // Dates are computed in the zone's wall-clock time, treated as UTC, and converted at the end.
   const today = toWallClock(now, zone);
@@ -37,7 +39,7 @@ export async function parseCalendarPhrases(
     next !== undefined &&
     /before$/i.test(phrase) &&
     /^ the $/i.test(text.slice(index + phrase.length, next.index));
-  const found = parse(text, { instant: new Date(today), timezone: 0 })
+  const found = (parser?.parse(text, { instant: new Date(today), timezone: 0 }) ?? [])
     .filter((result, at, all) => !leadsToNext(result, all[at + 1]))
     .flatMap((result) => toPeriod(result, today) ?? []);
   const year = YEAR.exec(text)?.[1];

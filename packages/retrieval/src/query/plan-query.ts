@@ -8,20 +8,15 @@ import { listCorrections } from "./misspellings.js";
 import { type ParsedQuery, parseQuery, type QueryWord } from "./parse-query.js";
 import { readPeriods } from "./periods.js";
 
-interface TermCount {
-  /** How many entries with the term count towards its rarity. */
-  readonly entries: number;
-  /** How many of the project's entries have it, which is what reading it costs. */
-  readonly postings: number;
-}
-
 /** The counts that a query is weighed by. A token that no counted entry has is left out. */
 export interface Statistics {
   readTotals(): Promise<IndexTotals>;
-  readFrequencies(tokens: readonly string[]): Promise<Map<string, TermCount>>;
+  readFrequencies(tokens: readonly string[]): Promise<Map<string, number>>;
 }
 
-export interface PlannedTerm extends Pick<QueryWord, "term" | "word">, TermCount {
+export interface PlannedTerm extends Pick<QueryWord, "term" | "word"> {
+  /** How many of the counted entries have the term. */
+  readonly entries: number;
   /** The term's inverse document frequency, reduced for a light word or a guessed correction. */
   readonly weight: number;
   /** The term says what the query is about, so it is not a light word, a date or a speaker. */
@@ -82,7 +77,7 @@ export async function planQuery(
     : [];
   const rare = spelt
     .map(({ term }) => toToken(term))
-    .filter((token) => (counts.get(token)?.entries ?? 0) <= RARE);
+    .filter((token) => (counts.get(token) ?? 0) <= RARE);
   for (const token of [...names, ...rare])
     if (counts.has(token) && !(await isAdmitted(token))) counts.delete(token);
   const speakers = words.filter((_, at) => counts.has(names[at] ?? "")).map(({ term }) => term);
@@ -92,8 +87,7 @@ export async function planQuery(
     if (dateTerms.includes(term)) return WEIGHTS.dateAsWord;
     return isLight && uses("light_words") ? WEIGHTS.lightWord : 1;
   };
-  const planTerm = (word: QueryWord, term: string, count?: TermCount): PlannedTerm => {
-    const { entries = 0, postings = 0 } = count ?? {};
+  const planTerm = (word: QueryWord, term: string, entries = 0): PlannedTerm => {
     const rarity = Math.log(1 + Math.max(totals.entries - entries + 0.5, 0.5) / (entries + 0.5));
     const isGuess = term !== word.term;
     const weight = rarity * weighWord(word) * (isGuess ? WEIGHTS.guess : 1);
@@ -101,7 +95,6 @@ export async function planQuery(
       term,
       word: word.word,
       entries,
-      postings,
       weight,
       isGuess,
       isKeyTerm: weighWord(word) === 1,
@@ -116,7 +109,7 @@ export async function planQuery(
       (term) => term.length > 3 && !terms.some((one) => one.term === term),
     );
     const known = await readFrequencies(guesses.map(toToken));
-    const entriesWith = (term: string) => known.get(toToken(term))?.entries ?? 0;
+    const entriesWith = (term: string) => known.get(toToken(term)) ?? 0;
     const [likeliest] = guesses.sort((a, b) => entriesWith(b) - entriesWith(a));
     if (likeliest) terms.push(planTerm(word, likeliest, known.get(toToken(likeliest))));
   }

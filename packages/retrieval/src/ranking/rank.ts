@@ -1,10 +1,10 @@
 import { hasPhrase, isQuestion } from "../analysis/term-string.js";
 import type { Hit } from "../entry.js";
 import type { QueryPlan } from "../query/plan-query.js";
-import type { LoadedCandidate } from "./candidate.js";
+import { type LoadedCandidate, toHit } from "./candidate.js";
 import { filterRelevant } from "./filter-relevant.js";
 import { applyPriors } from "./priors.js";
-import { type NeighbourLookup, scoreByWords, toTurnKey } from "./score-by-words.js";
+import { type NeighbourLookup, type PossibleTerms, scoreByWords } from "./score-by-words.js";
 import { WEIGHTS } from "./weights.js";
 
 /** What a search by vectors found. */
@@ -24,14 +24,11 @@ const EXACT = 10;
 export function rank(
   plan: QueryPlan,
   contenders: readonly LoadedCandidate[],
+  getPossibleTerms: PossibleTerms,
   meaning?: VectorMatches,
 ) {
-  const turns = new Map(contenders.map((entry) => [toTurnKey(entry), entry]));
-  const beside = (entry: LoadedCandidate, offset: number) =>
-    entry.position !== null && plan.uses("neighbours")
-      ? turns.get(toTurnKey(entry, offset))
-      : undefined;
-  const byWords = scoreByWords(plan, contenders, beside);
+  const beside = createNeighbourLookup(plan.uses("neighbours") ? contenders : []);
+  const byWords = scoreByWords(plan, contenders, getPossibleTerms, beside);
   const byMeaning = scoreByMeaning(beside, meaning);
   const best = (part: "own" | "thread") =>
     Math.max(...[...byWords.values()].map((score) => score[part]), 1e-9);
@@ -49,22 +46,22 @@ export function rank(
   }));
 
   const ranked = filterRelevant(plan, evidence).map(({ entry, words, isExact }): Hit => {
-    const { id, version, start, end, time } = entry;
     const fused =
       words.own / bestOwn + (WEIGHTS.thread * words.thread) / bestThread + byMeaning(entry);
-    return {
-      id,
-      version,
-      start,
-      end,
-      time,
-      score: applyPriors(plan, entry, fused || 0.01) + (isExact ? EXACT : 0),
-    };
+    return toHit(entry, applyPriors(plan, entry, fused || 0.01) + (isExact ? EXACT : 0));
   });
   return {
     ranked: ranked.sort(compareHits),
     found: new Set([...byWords.values()].flatMap(({ matchedTerms }) => matchedTerms)),
   };
+}
+
+function createNeighbourLookup(entries: readonly LoadedCandidate[]): NeighbourLookup {
+  const threads = new Map<string, Map<number | null, LoadedCandidate>>();
+  for (const entry of entries)
+    threads.set(entry.thread, (threads.get(entry.thread) ?? new Map()).set(entry.position, entry));
+  return ({ thread, position }, offset) =>
+    position === null ? undefined : threads.get(thread)?.get(position + offset);
 }
 
 /**

@@ -1,10 +1,10 @@
 import { countOccurrences } from "../analysis/term-string.js";
-import type { QueryPlan } from "../query/plan-query.js";
+import type { PlannedTerm, QueryPlan } from "../query/plan-query.js";
 import type { EntryCandidate, LoadedCandidate } from "./candidate.js";
 import { WEIGHTS } from "./weights.js";
 
 export const toTurnKey = (
-  { thread, position }: Pick<EntryCandidate, "thread" | "position">,
+  { thread, position }: Pick<LoadedCandidate, "thread" | "position">,
   offset = 0,
 ) => (position === null ? undefined : `${thread} ${position + offset}`);
 
@@ -34,64 +34,96 @@ export interface WordScore {
   /** BM25 of the entry's whole conversation or document. */
   thread: number;
   /** The query's terms that the entry itself contains. */
-  readonly matchedTerms: QueryPlan["terms"][number][];
+  readonly matchedTerms: PlannedTerm[];
   /** The entry or a neighbouring turn contains a key term of the query. */
   isOnTopic: boolean;
+}
+
+/** Has a bit for each term that an entry may have, by the term's place in the plan. */
+export type PossibleTerms = (seq: number) => number;
+
+/** One entry's score, while it is being added up. */
+interface Tally extends WordScore {
+  readonly entry: LoadedCandidate;
+  readonly possibleTerms: number;
+  /** Its own and its borrowed occurrences of the term that is being scored. */
+  count: number;
+  /** The turns at the offsets in `NEIGHBOURS`. */
+  around: (Tally | undefined)[];
 }
 
 /** Scores are computed here and not in SQL, so that both databases rank alike. */
 export function scoreByWords(
   plan: QueryPlan,
   contenders: readonly LoadedCandidate[],
+  getPossibleTerms: PossibleTerms,
   beside: NeighbourLookup,
 ): Map<LoadedCandidate, WordScore> {
-  const scores = new Map(
-    contenders.map((entry): [LoadedCandidate, WordScore] => [
+  const tallies = contenders.map((entry): Tally => {
+    const possibleTerms = getPossibleTerms(entry.seq);
+    return {
       entry,
-      { own: 0, thread: 0, matchedTerms: [], isOnTopic: false },
-    ]),
-  );
-  const around = new Map(
-    contenders.map((entry) => [entry, NEIGHBOURS.map((offset) => beside(entry, offset))]),
-  );
+      possibleTerms,
+      count: 0,
+      around: [],
+      own: 0,
+      thread: 0,
+      matchedTerms: [],
+      isOnTopic: false,
+    };
+  });
+  const scores = new Map(tallies.map((tally) => [tally.entry, tally]));
+  for (const tally of tallies)
+    tally.around = NEIGHBOURS.map((offset) => {
+      const neighbour = beside(tally.entry, offset);
+      return neighbour && scores.get(neighbour);
+    });
   const threads = new Map<string, number>();
 
-  for (const term of plan.terms) {
-    const counts = new Map<LoadedCandidate, number>();
+  plan.terms.forEach((term, at) => {
     const inThreads = new Map<string, number>();
-    for (const [entry, score] of scores) {
-      const { stated, asked } = countOccurrences(entry.terms, term.term);
-      if (stated + asked === 0) continue;
-      score.matchedTerms.push(term);
-      const length = normaliseLength(plan, entry);
-      addAmount(counts, entry, (stated + asked) / length);
-      addAmount(inThreads, entry.thread, (stated + asked) / length);
-
-      const share = Math.min(WEIGHTS.shortTurn / entry.term_count, 1) / length;
-      for (const [at, neighbour] of around.get(entry)?.entries() ?? []) {
-        const offset = NEIGHBOURS[at] ?? 0;
-        const lent = WEIGHTS.lent[offset + 2] ?? 0;
-        if (neighbour)
-          addAmount(
-            counts,
-            neighbour,
-            share * (stated * lent + asked * (offset === 1 ? WEIGHTS.lentToAnswer : lent)),
-          );
-      }
-    }
-
-    for (const [entry, score] of scores) {
-      const count = counts.get(entry) ?? 0;
-      score.own += term.weight * saturate(count);
-      score.isOnTopic ||= count > 0 && term.isKeyTerm;
-    }
-    for (const [thread, count] of inThreads)
+    tallies.forEach((tally) => {
+      if (tally.possibleTerms & (1 << at)) countTerm(plan, term, tally, inThreads);
+    });
+    tallies.forEach((tally) => {
+      if (tally.count === 0) return;
+      tally.own += term.weight * saturate(tally.count);
+      tally.isOnTopic ||= term.isKeyTerm;
+      tally.count = 0;
+    });
+    inThreads.forEach((count, thread) => {
       addAmount(threads, thread, term.weight * saturate(count, 1));
-  }
+    });
+  });
 
   if (plan.uses("threads"))
-    for (const [entry, score] of scores) score.thread = threads.get(entry.thread) ?? 0;
+    for (const tally of tallies) tally.thread = threads.get(tally.entry.thread) ?? 0;
   return scores;
+}
+
+/** Counts an entry's occurrences of a term for the entry, for its thread and, in part, for its neighbours. */
+function countTerm(
+  plan: QueryPlan,
+  term: PlannedTerm,
+  tally: Tally,
+  inThreads: Map<string, number>,
+) {
+  const { entry } = tally;
+  const { stated, asked } = countOccurrences(entry.terms, term.term);
+  if (stated + asked === 0) return;
+  tally.matchedTerms.push(term);
+  const length = normaliseLength(plan, entry);
+  tally.count += (stated + asked) / length;
+  addAmount(inThreads, entry.thread, (stated + asked) / length);
+
+  const share = Math.min(WEIGHTS.shortTurn / entry.term_count, 1) / length;
+  tally.around.forEach((neighbour, at) => {
+    if (!neighbour) return;
+    const offset = NEIGHBOURS[at] ?? 0;
+    const lent = WEIGHTS.lent[offset + 2] ?? 0;
+    neighbour.count +=
+      share * (stated * lent + asked * (offset === 1 ? WEIGHTS.lentToAnswer : lent));
+  });
 }
 
 function addAmount<Key>(sums: Map<Key, number>, key: Key, amount: number): void {

@@ -1,17 +1,12 @@
 import type { Reader } from "@keelson/database";
 import { isListed } from "@keelson/database";
 import { sql } from "kysely";
-import type { QueryPlan } from "../query/plan-query.js";
+import type { PlannedTerm, QueryPlan } from "../query/plan-query.js";
 import type { EntryCandidate, LoadedCandidate } from "../ranking/candidate.js";
-import { createTokeniser, POSTINGS, toSpeakerToken } from "../storage/postings.js";
-import { type EntryFilter, type IndexScope, selectAdmitted, toFacetTokens } from "./filter.js";
-
-/** One search's view of the index. Whatever it reads has passed the scope and the filter. */
-export interface SearchView {
-  readonly reader: Reader;
-  readonly scope: IndexScope;
-  readonly filter: EntryFilter;
-}
+import { createTokeniser, toSpeakerToken } from "../storage/postings.js";
+import { type SearchView, selectAdmitted } from "./filter.js";
+import { matchTerms } from "./match-terms.js";
+import type { PostingSource } from "./posting-source.js";
 
 const CANDIDATE_COLUMNS = [
   "seq",
@@ -20,19 +15,40 @@ const CANDIDATE_COLUMNS = [
   "manner",
   "role",
   "speaker",
-  "thread",
   "position",
 ] as const;
+type ValuesOf<Columns> = {
+  [At in keyof Columns]: EntryCandidate[Columns[At] & keyof EntryCandidate];
+};
+type PackedCandidate = ValuesOf<typeof CANDIDATE_COLUMNS>;
+
 /**
  * How many entries are scored from their postings alone, before the best have their terms loaded.
  */
 const WEIGHED = 400;
 const MAX_COMMON = 3;
+/** Up to this many times as long as the rare terms' postings, a list is quicker to read whole than to intersect with them. */
+const READ_WHOLE = 1.5;
 
 const selectCandidates = (
   { reader, scope, filter }: SearchView,
   from: Parameters<typeof selectAdmitted>[3],
 ) => selectAdmitted(reader, scope, filter, from).select(CANDIDATE_COLUMNS);
+
+/** Reads the rows, in any order, as one JSON text. For hundreds of small rows, that takes half as long as a driver does to build them. */
+async function readPacked(
+  reader: Reader,
+  query: ReturnType<typeof selectCandidates>,
+): Promise<EntryCandidate[]> {
+  const row = reader.dialect.toJsonArray(sql.raw(CANDIDATE_COLUMNS.join()));
+  const { rows } = await sql<{
+    packed: string | null;
+  }>`select string_agg(${row}, ',') as packed from ${query} as found`.execute(reader.tables());
+  const unpacked: PackedCandidate[] = JSON.parse(`[${rows[0]?.packed ?? ""}]`);
+  return unpacked.map(([seq, time, term_count, manner, role, speaker, position]) => {
+    return { seq, time, term_count, manner, role, speaker, position };
+  });
+}
 
 /** Reads `ordered` in growing pages, so that even a filter that admits few entries finds them. */
 export async function readFirstAdmitted<Row>(
@@ -57,42 +73,42 @@ export async function readFirstAdmitted<Row>(
  */
 export async function findByPostings(
   view: SearchView,
+  source: PostingSource,
   plan: QueryPlan,
   budget: number,
   limit: number,
 ) {
   const { reader, filter } = view;
-  const tokenOf = ({ term }: QueryPlan["terms"][number]) => createTokeniser(filter.project)(term);
+  const toToken = createTokeniser(filter.project);
+  const tokenOf = ({ term }: PlannedTerm) => toToken(term);
   let total = 0;
-  const rare = plan.terms.filter(({ postings }) => {
-    total += postings;
+  const rare = plan.terms.filter(({ entries }) => {
+    total += entries;
     return total <= budget;
   });
   const common = plan.terms.slice(rare.length);
 
-  // A common term's postings are read only for entries that also have a rare term.
+  // A common term counts only for entries that also have a rare term.
   const read = rare.length > 0 ? [...rare, ...common.slice(0, MAX_COMMON)] : [];
-  const conditions = read.map((term) => [
-    [tokenOf(term)],
-    ...(rare.includes(term) ? [] : [rare.map(tokenOf)]),
-    ...toFacetTokens(filter),
+  const longest = READ_WHOLE * rare.reduce((sum, { entries }) => sum + entries, 0);
+  const [short, long] = [
+    read.filter(({ entries }) => entries <= longest),
+    read.filter(({ entries }) => entries > longest),
+  ];
+  const postings = new Map([
+    ...(await source.readPostings(short.map(tokenOf))),
+    ...(await source.readPostings(long.map(tokenOf), rare.map(tokenOf))),
   ]);
-  const weights = new Map<number, number>();
-  for (const [at, condition] of conditions.entries()) {
-    const { rows } = await POSTINGS[reader.dialect.fullText]
-      .list(condition)
-      .execute(reader.tables());
-    const weight = read[at]?.weight ?? 0;
-    for (const seq of JSON.parse(`[${rows[0]?.seqs ?? ""}]`) as number[])
-      weights.set(seq, (weights.get(seq) ?? 0) + weight);
-  }
-  const found = await readFirstAdmitted(sortByWeight(weights), WEIGHED, (page) =>
-    selectCandidates(view, "rows")
-      .where(isListed(reader, "seq", page))
-      .execute(),
+  const { ordered, getWeight, getPossibleTerms } = matchTerms(
+    read,
+    read.map((term) => postings.get(tokenOf(term)) ?? []),
+    rare.length,
+  );
+  const found = await readFirstAdmitted(ordered, WEIGHED, (page) =>
+    readPacked(reader, selectCandidates(view, "rows").where(isListed(reader, "seq", page))),
   );
   const candidates = new Map(
-    found.map((entry) => [entry.seq, { entry, weight: weights.get(entry.seq) ?? 0 }]),
+    found.map((entry) => [entry.seq, { entry, weight: getWeight(entry.seq) }]),
   );
 
   // Add the newest entries that have several of the common terms, and then entries that have fewer.
@@ -104,35 +120,25 @@ export async function findByPostings(
   for (const terms of [...sets, ...common.slice(0, MAX_COMMON * 2).map((term) => [term])]) {
     if (terms.length === 1 && candidates.size >= limit) break;
     const weight = terms.reduce((sum, term) => sum + term.weight, 0);
-    for (const entry of await findNewest(
-      view,
-      terms.map((term) => [tokenOf(term)]),
-      Math.max(limit, 200),
+    const tokens = terms.map((term) => [tokenOf(term)]);
+    for (const entry of await readPacked(
+      reader,
+      selectNewest(view, tokens, Math.max(limit, 200)),
     )) {
       if (!candidates.has(entry.seq)) candidates.set(entry.seq, { entry, weight });
     }
   }
-  return { candidates: [...candidates.values()], common };
+  return { candidates: [...candidates.values()], common, getPossibleTerms };
 }
 
-/** Entries with the same terms have the same weight, so there are few weights to sort. */
-function sortByWeight(weights: ReadonlyMap<number, number>): number[] {
-  const groups = new Map<number, number[]>();
-  for (const [seq, weight] of weights)
-    if (!groups.get(weight)?.push(seq)) groups.set(weight, [seq]);
-  const ordered: number[] = [];
-  for (const [, seqs] of [...groups].sort(([a], [b]) => b - a)) {
-    for (const seq of seqs.sort((a, b) => b - a)) ordered.push(seq);
-  }
-  return ordered;
-}
+const selectNewest = (view: SearchView, tokens: string[][], limit: number) =>
+  selectCandidates(view, tokens).orderBy(sql.ref("posting"), "desc").limit(limit);
 
 export const findNewest = (
   view: SearchView,
   tokens: string[][],
   limit: number,
-): Promise<EntryCandidate[]> =>
-  selectCandidates(view, tokens).orderBy(sql.ref("posting"), "desc").limit(limit).execute();
+): Promise<EntryCandidate[]> => selectNewest(view, tokens, limit).execute();
 
 /**
  * Finds the entries of the periods that the query names and, if it has no key terms, of the
@@ -171,7 +177,7 @@ export function loadCandidates(
 ): Promise<LoadedCandidate[]> {
   if (values.length === 0) return Promise.resolve([]);
   return selectCandidates(view, "rows")
-    .select(["id", "version", "span_start as start", "span_end as end"])
+    .select(["thread", "id", "version", "span_start as start", "span_end as end"])
     .select(
       sql<string>`(select terms from search_terms t where t.seq = search_entries.seq)`.as("terms"),
     )

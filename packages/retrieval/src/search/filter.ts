@@ -33,6 +33,13 @@ export interface EntryFilter {
   readonly endedSince?: number;
 }
 
+/** One search's view of the index. Whatever it reads has passed the scope and the filter. */
+export interface SearchView {
+  readonly reader: Reader;
+  readonly scope: IndexScope;
+  readonly filter: EntryFilter;
+}
+
 /**
  * Where an SQL query starts: from the postings of entries that have one token from each list, from
  * rows that the caller selects, or from the project's entries in order of time.

@@ -2,21 +2,15 @@ import { getErrorMessage, toIso } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Hit } from "../entry.js";
 import { planQuery, type QueryPlan, type QueryRequest } from "../query/plan-query.js";
-import type { EntryCandidate, LoadedCandidate } from "../ranking/candidate.js";
+import { type EntryCandidate, type LoadedCandidate, toHit } from "../ranking/candidate.js";
 import { applyPriors } from "../ranking/priors.js";
 import { rank } from "../ranking/rank.js";
 import { estimateScore, NEIGHBOURS, toTurnKey } from "../ranking/score-by-words.js";
 import type { NearestSearch, QueryVector } from "../vectors/nearest.js";
-import {
-  findByPeriodOrSpeaker,
-  findByPostings,
-  findNewest,
-  loadCandidates,
-  type SearchView,
-} from "./candidates.js";
-import type { EntryFilter, IndexScope } from "./filter.js";
+import { findByPeriodOrSpeaker, findByPostings, findNewest, loadCandidates } from "./candidates.js";
+import type { EntryFilter, IndexScope, SearchView } from "./filter.js";
+import { openPostingSource } from "./posting-source.js";
 import { describeStage, type SearchStage, type SearchTrace } from "./trace.js";
-import { createProjectStatistics, createVisibleStatistics } from "./visible-statistics.js";
 
 /** A query, with the filter and the limit for its results. */
 export interface Search extends EntryFilter, QueryRequest {
@@ -54,14 +48,21 @@ export async function search(
 ): Promise<Found> {
   const { limit, embed } = request;
   const view = { reader, scope, filter: request };
+  const source = await openPostingSource(view, request.countsVisibleOnly);
   const plan = await planQuery(
-    request.countsVisibleOnly ? await createVisibleStatistics(view) : createProjectStatistics(view),
+    source,
     request,
     async (token) => (await findNewest(view, [[token]], 1)).length > 0,
   );
   const room = Math.max(MAX_LOADED, limit * 2);
 
-  const { candidates, common } = await findByPostings(view, plan, postingBudget, limit);
+  const { candidates, common, getPossibleTerms } = await findByPostings(
+    view,
+    source,
+    plan,
+    postingBudget,
+    limit,
+  );
   const circumstantial = await findByPeriodOrSpeaker(view, plan, Math.max(limit, 50));
   const byText = rankRoughly(plan, candidates).slice(0, room);
   const similar =
@@ -95,12 +96,12 @@ export async function search(
         leading.flatMap(({ seq }) => entries.get(seq) ?? []),
       )
     : [];
-  const { ranked, found } = rank(plan, [...direct, ...beside], meaning);
+  const { ranked, found } = rank(plan, [...direct, ...beside], getPossibleTerms, meaning);
 
   const located = (list: readonly { seq: number; score?: number }[]) =>
     list.flatMap(({ seq, score = 0 }): Hit[] => {
       const entry = entries.get(seq);
-      return entry ? [{ score, ...entry }] : [];
+      return entry ? [toHit(entry, score)] : [];
     });
   const tooCommon = common.filter((term) => found.has(term)).map(({ word }) => word);
   const stages = [
@@ -120,7 +121,7 @@ export async function search(
       ? [
           describeStage(
             "neighbours",
-            beside.map((entry) => ({ score: 0, ...entry })),
+            beside.map((entry) => toHit(entry, 0)),
           ),
         ]
       : []),

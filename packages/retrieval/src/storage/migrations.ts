@@ -64,4 +64,12 @@ export const migrations: Migration[] = [
       "create index search_entries_by_reader on search_entries (project, end_user, sensitivity)",
     ],
   },
+  {
+    name: "count what a caller may read from the index alone",
+    statements: () => [
+      "drop index search_entries_by_reader",
+      `create index search_entries_by_reader
+        on search_entries (project, end_user, sensitivity, domain, term_count, seq)`,
+    ],
+  },
 ];

@@ -8,7 +8,8 @@ export interface Posting {
   readonly tokens: string;
 }
 
-type TokenCondition = readonly (readonly string[])[];
+/** An entry meets it by having one token from each list. */
+export type TokenCondition = readonly (readonly string[])[];
 
 /** What is needed of a database's own text index: which entries have a token, and how many do. */
 interface Postings {
@@ -21,8 +22,14 @@ interface Postings {
   frequencies(tokens: readonly string[]): RawBuilder<{ token: string; entries: number }>;
   /** Selects, as `posting`, the `seq` of each entry that has one token from each list. */
   withOneOfEach(lists: TokenCondition): RawBuilder<unknown>;
-  /** Like `withOneOfEach`, but joined by commas in one row, which is far quicker to read. */
-  list(lists: TokenCondition): RawBuilder<{ seqs: string | null }>;
+  /**
+   * For each token, the `seq` of each entry that has it, and one token from each list of `among`. They are joined by
+   * commas, which is far quicker to read than a row for each.
+   */
+  list(
+    tokens: readonly string[],
+    among: TokenCondition,
+  ): RawBuilder<{ token: string; seqs: string | null }>;
 }
 
 /**
@@ -71,8 +78,10 @@ const fts5: Postings = {
     where term in (select value from json_each(${JSON.stringify(tokens)}))`,
   withOneOfEach: (lists) =>
     sql`select rowid as posting from search_postings where search_postings match ${toMatchExpression(lists)}`,
-  list: (lists) =>
-    sql`select group_concat(rowid) as seqs from search_postings where search_postings match ${toMatchExpression(lists)}`,
+  list: (tokens, among) => sql`select value as token,
+      (select group_concat(rowid) from search_postings where search_postings match
+        '"' || value || '"' || ${among.length > 0 ? ` AND ${toMatchExpression(among)}` : ""}) as seqs
+    from json_each(${JSON.stringify(tokens)})`,
 };
 
 const toTextArray = (tokens: string) => sql`string_to_array(${tokens}::text, ' ')`;
@@ -100,8 +109,10 @@ const gin: Postings = {
     from unnest(${toTextArray(tokens.join(" "))}) as token`,
   withOneOfEach: (lists) =>
     sql`select seq as posting from search_postings where ${toOverlapCondition(lists)}`,
-  list: (lists) =>
-    sql`select string_agg(seq::text, ',') as seqs from search_postings where ${toOverlapCondition(lists)}`,
+  list: (tokens, among) => sql`select token,
+      (select string_agg(seq::text, ',') from search_postings
+        where tokens @> array[token] ${among.length > 0 ? sql`and ${toOverlapCondition(among)}` : sql``}) as seqs
+    from unnest(${toTextArray(tokens.join(" "))}) as token`,
 };
 
 export const POSTINGS: Readonly<Record<Dialect["fullText"], Postings>> = { fts5, gin };

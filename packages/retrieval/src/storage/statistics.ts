@@ -1,6 +1,6 @@
 import type { Reader, Transaction } from "@keelson/database";
 
-import { POSTINGS } from "./postings.js";
+import { POSTINGS, type TokenCondition } from "./postings.js";
 import type { IndexTables } from "./tables.js";
 
 /** How many entries with words a project has, and how many terms they have in all. */
@@ -65,5 +65,26 @@ export async function readFrequencies(
     .execute(reader.tables());
   return new Map(
     rows.filter(({ entries }) => entries > 0).map(({ token, entries }) => [token, entries]),
+  );
+}
+
+/** Parses numbers that a query has joined by commas. */
+export const parseNumbers = (joined: string | null): number[] => JSON.parse(`[${joined ?? ""}]`);
+
+/**
+ * Lists the `seq` of the entries that have each token and meet the condition. A
+ * token that no such entry has is left out.
+ */
+export async function readPostings(
+  reader: Reader,
+  tokens: readonly string[],
+  among: TokenCondition = [],
+): Promise<Map<string, number[]>> {
+  if (tokens.length === 0) return new Map();
+  const { rows } = await POSTINGS[reader.dialect.fullText]
+    .list(tokens, among)
+    .execute(reader.tables());
+  return new Map(
+    rows.filter(({ seqs }) => seqs).map(({ token, seqs }) => [token, parseNumbers(seqs)]),
   );
 }

@@ -1,4 +1,4 @@
-import type { SearchView } from "../search/candidates.js";
+import type { SearchView } from "../search/filter.js";
 import { buildAdmissionCondition } from "../search/filter.js";
 import type { IndexTables } from "../storage/tables.js";
 

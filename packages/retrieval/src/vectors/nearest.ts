@@ -1,6 +1,6 @@
 import type { Dialect } from "@keelson/database";
 import type { VectorMatches } from "../ranking/rank.js";
-import type { SearchView } from "../search/candidates.js";
+import type { SearchView } from "../search/filter.js";
 import { toSignature, toUnitVector } from "./space.js";
 import type { VectorSearch } from "./vector-store.js";
 import { VECTORS } from "./vector-stores.js";

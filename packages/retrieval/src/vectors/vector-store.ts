@@ -1,6 +1,6 @@
 import type { Transaction } from "@keelson/database";
 
-import type { SearchView } from "../search/candidates.js";
+import type { SearchView } from "../search/filter.js";
 
 export interface VectorMatch {
   /** The entry's `seq`. An entry appears once for each of its vectors. */
