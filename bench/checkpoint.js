@@ -1,12 +1,10 @@
 // What the checkpoint costs, as ratios within one run: node bench/checkpoint.js
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { OWNER } from "../packages/core-contracts/dist/index.js";
 import { createKeelson } from "../packages/runtime/dist/index.js";
-import { createLedger, definePolicy, judge, PRESETS } from "../packages/safety/dist/index.js";
+import { createLedger, definePolicy, judge } from "../packages/safety/dist/index.js";
 import { textOf } from "./corpus.js";
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
@@ -120,36 +118,6 @@ try {
     "ms",
   );
   await keelson.close();
-
-  writeFileSync(join(folder, "policy.yaml"), PRESETS.coding);
-  // Loading extra certificates would slow both alike, and flatter the ratio.
-  const env = { PATH: process.env.PATH, HOME: folder, KEELSON_HOME: folder };
-  const node = (args, input) => () => {
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, input });
-    if (status !== 0 || stdout.length > 0) throw new Error(`${stdout}${stderr}`);
-  };
-  const bin = fileURLToPath(new URL("../apps/cli/bin/keelson.js", import.meta.url));
-  const call = {
-    session_id: "s",
-    cwd: "/work",
-    tool_name: "Bash",
-    tool_input: { command: "npm test 2>&1 | tail -20" },
-  };
-  for (const more of [
-    { hook_event_name: "PreToolUse" },
-    {
-      hook_event_name: "PostToolUse",
-      tool_response: { stdout: `${textOf(1)} src/checkpoint/judge.test.ts` },
-    },
-  ]) {
-    const hook = node([bin, "hook", "claude-code"], JSON.stringify({ ...call, ...more }));
-    tell(
-      `the ${more.hook_event_name} hook, against an empty Node process`,
-      await compare([node(["-e", ""]), hook], 61, 1),
-      1000,
-      "ms",
-    );
-  }
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -32,6 +32,8 @@ export interface CallContext extends Party, Surroundings {
    * call again, until its result has been seen. A step that is its own request has its call's id here.
    */
   readonly attempt?: string;
+  /** The request that `attempt` names is about one call, whatever id that has, as a hook is. */
+  readonly isSingleCall?: boolean;
   readonly signal?: AbortSignal;
 }
 

@@ -1,5 +1,5 @@
 // Runs the built command once for each message, so that its bundle is loaded only once.
-import { randomUUID } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -24,7 +24,12 @@ async function runHook(args, input) {
       (id) => import(id.startsWith(".") ? new URL(id, pathToFileURL(entry)) : id),
     );
   }
-  const request = { id: randomUUID(), args, cwd: process.cwd(), env: process.env };
+  const request = {
+    id: `hook_${randomBytes(12).toString("hex")}`,
+    args,
+    cwd: process.cwd(),
+    env: process.env,
+  };
   const readInput = async () => ({ bytes: Buffer.from(input), dueAt: Date.now() + 12_000 });
   const { stdout, stderr, exitCode } = await hook.exports.answerAlone(request, readInput, name);
   process.stdout.write(stdout);

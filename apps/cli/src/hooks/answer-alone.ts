@@ -1,13 +1,8 @@
-import { getErrorMessage } from "@keelson/core-contracts";
-import {
-  loadLastGoodPolicy,
-  loadStoreConfig,
-  openGate,
-  resolvePolicyFile,
-} from "@keelson/runtime/gate";
+import { loadStoreConfig, openGate } from "@keelson/runtime/gate";
 import type { HookHost } from "./hook-host.js";
 import { readHookOptions } from "./hook-options.js";
 import type { HookAnswer, HookInput, HookRequest } from "./hook-request.js";
+import { loadHookPolicy } from "./load-hook-policy.js";
 import { runHook, SILENT } from "./run-hook.js";
 
 /** Answers a hook that no server has. Undefined if its arguments are not a hook's. */
@@ -28,11 +23,7 @@ const createPassingHost = (build: string): HookHost => ({
 
   async withGate(env, use) {
     const store = await loadStoreConfig(env);
-    let warning: string | undefined;
-    const home = store.surroundings.keelsonHome;
-    const policy = loadLastGoodPolicy(resolvePolicyFile(env), { home, build }, (error) => {
-      warning = `Keelson: ${getErrorMessage(error)}`;
-    });
+    const { policy, warning } = loadHookPolicy(env, build);
     const gate = await openGate({ ...store, policy });
     return use({ gate, warning }).finally(gate.close);
   },

@@ -1,5 +1,4 @@
 import type { Socket } from "node:net";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { HookAnswer, HookInput, HookRequest } from "./hook-request.js";
 import {
@@ -36,7 +35,9 @@ export async function askServer(
   let timer: NodeJS.Timeout | undefined;
   try {
     // As `resolveHome` does it, which is in a bundle that this process should not have to load.
-    const home = (request.env.KEELSON_HOME || "~/.keelson").replace(/^~(?=$|\/)/, () => homedir());
+    const home = (request.env.KEELSON_HOME || "~/.keelson").replace(/^~(?=$|\/)/, () =>
+      process.getBuiltinModule("node:os").homedir(),
+    );
     const folder = resolveSocketFolder(resolve(request.cwd, home));
     server = await findReadyServer(folder, listSockets(folder, readBuildId(bundle)), request);
     if (!server) return undefined;

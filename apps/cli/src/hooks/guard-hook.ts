@@ -144,6 +144,7 @@ function withConversation<Result>(
       folder: place.folder,
       root: findRepository(place.root)?.top ?? place.root,
       observes,
+      delivery: hook.id,
     };
     const announce: HookConversation["announce"] = (call) => gate.announce(caller, options, call);
     return use({ conversation: gate.conversation(caller, options), announce, warning });

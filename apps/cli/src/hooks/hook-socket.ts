@@ -43,11 +43,16 @@ export function isPrivateFolder(folder: string): boolean {
   return !!found?.isDirectory() && found.uid === process.getuid?.() && (found.mode & 0o077) === 0;
 }
 
+function isOwnSocket(path: string): boolean {
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  return !!found?.isSocket() && found.uid === process.getuid?.();
+}
+
 /** Lists the sockets' names, oldest server first. A folder that others could have written to has none. */
 export const listSockets = (folder: string, build = "") =>
   isPrivateFolder(folder)
     ? readdirSync(folder)
-        .filter((name) => name.startsWith(build) && name.endsWith(".sock"))
+        .filter((name) => name.startsWith(build) && isOwnSocket(join(folder, name)))
         .sort()
     : [];
 

@@ -1,9 +1,11 @@
 import { hash } from "node:crypto";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import { Script } from "node:vm";
 import type { answerAlone } from "./answer-alone.js";
 import type { HookAnswer, HookInput, HookRequest } from "./hook-request.js";
+import { readBuildId } from "./hook-socket.js";
 
 /** The name of `answer-alone.ts` as one script, which `bundle.js` fills in. */
 declare const HOOK_SCRIPT: string;
@@ -22,7 +24,7 @@ export async function runCachedHook(
   const module = { exports: {} as { answerAlone: typeof answerAlone } };
   script.runInThisContext()(module, load, (name: string) => import(name));
 
-  const answer = await module.exports.answerAlone(request, readInput, HOOK_SCRIPT);
+  const answer = await module.exports.answerAlone(request, readInput, readBuildId(dirname(beside)));
   const { event = "" } = answer ?? {};
   // The cache holds only the functions that have run, and each kind of event runs different ones.
   const covered = script.cachedDataRejected ? [] : events;

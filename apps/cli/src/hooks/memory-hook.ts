@@ -18,8 +18,8 @@ export function runMemoryHook(
     const caller = await keelson.host.identifyClient(locateClient(hook, payload));
     if (caller.workplace?.excluded) return undefined;
     const methods = keelson.as(caller);
-    said.context = (await recallContext(phase, methods, payload)) || undefined;
-    await captureTurn(phase, methods, hook.hooks, payload);
+    said.context = (await recallContext(phase, methods, hook, payload)) || undefined;
+    await captureTurn(phase, methods, hook, payload);
     // An offer is made only until the project has a hand-over of its own.
     const { notice } = caller.workplace ?? {};
     const isDue = phase === "start" && notice && (notice.isWaiting || !said.context);

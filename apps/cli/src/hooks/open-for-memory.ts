@@ -6,5 +6,5 @@ import { warn } from "../terminal/report.js";
 /** Opens the runtime as a hook's memory needs it: with no tools, and no background work. */
 export async function openForMemory(env: Environment) {
   const config = await loadConfig({ env, withTools: false, onError: warn });
-  return createKeelson({ ...config, background: false, onError: warn });
+  return createKeelson({ ...config, background: false, gitEnv: env, onError: warn });
 }

@@ -3,7 +3,8 @@ import { pause } from "@keelson/core-contracts";
 import { readTail } from "@keelson/memory";
 import type { Methods } from "@keelson/runtime";
 import { createEchoFilter, readTypedText } from "@keelson/safety";
-import type { ClientHooks, HookPhase } from "../clients/client.js";
+import type { HookPhase } from "../clients/client.js";
+import type { Hook } from "./hook-host.js";
 import type { HookPayload } from "./payload.js";
 
 /** Leaves the client time to start, however slow the model is. */
@@ -13,10 +14,13 @@ const SUMMARY_SECONDS = 8;
 export async function recallContext(
   phase: HookPhase,
   keelson: Methods,
+  { host }: Hook,
   { prompt, conversation }: HookPayload,
 ) {
   const typed = phase === "prompt" && readTypedText(prompt).text;
-  if (typed) return (await keelson.glance({ prompt: typed, conversation })).text;
+  if (typed)
+    return (await keelson.glance({ prompt: typed, conversation, byMeaning: host.keepsModels }))
+      .text;
   if (phase !== "start") return undefined;
   const { text, empty } = await keelson.resume({ waitSeconds: SUMMARY_SECONDS });
   return empty ? undefined : text;
@@ -26,12 +30,12 @@ export async function recallContext(
 export async function captureTurn(
   phase: HookPhase,
   keelson: Methods,
-  { turnsFrom }: ClientHooks,
+  hook: Hook,
   payload: HookPayload,
 ) {
   const { transcript, conversation, turn, prompt, author, reply } = payload;
   if (phase === "start") return;
-  if (turnsFrom === "transcript") {
+  if (hook.hooks.turnsFrom === "transcript") {
     if (phase === "prompt" || !transcript) return;
     if (reply) await waitForReply(transcript, reply);
     if (existsSync(transcript)) await keelson.messagesFollow({ path: transcript });
@@ -45,7 +49,7 @@ export async function captureTurn(
     phase === "prompt" ? ["user", typed] : ["assistant", echoes.remove(reply ?? "")];
   if (!content.trim() || !conversation) return;
   // One turn can take several prompts.
-  const id = turn && [conversation, turn, role, content.length].join("/");
+  const id = turn ? [conversation, turn, role, content.length].join("/") : hook.id;
   await keelson.messagesAdd({ conversation, messages: [{ id, role, content }] });
 }
 

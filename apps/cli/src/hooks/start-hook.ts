@@ -1,3 +1,4 @@
+import { readSync } from "node:fs";
 import { dirname } from "node:path";
 import { readStdinUpTo } from "../terminal/read-stdin-up-to.js";
 import { askServer } from "./ask-server.js";
@@ -8,14 +9,11 @@ import { DEADLINE_MS, type HookInput, type HookRequest, MAX_PAYLOAD_MIB } from "
 /** Runs a hook of the build that the file `beside` is part of. False if `args` are not a hook's. */
 export async function startHook(beside: string, args: string[]): Promise<boolean> {
   // Not from `node:crypto`, which takes longer to load than a served hook takes to answer.
-  const id = [Date.now(), process.pid, Math.random()].map((part) => part.toString(36)).join("-");
+  const id = `hook_${[Date.now(), process.pid, Math.random()].map(toDigits).join("")}`;
   const request: HookRequest = { id, args, cwd: findFolder(), env: process.env };
   let reading: Promise<HookInput> | undefined;
   const readInput = () => {
-    reading ??= readStdinUpTo(MAX_PAYLOAD_MIB).then((bytes) => ({
-      bytes,
-      dueAt: Date.now() + DEADLINE_MS,
-    }));
+    reading ??= readPayloadBytes().then((bytes) => ({ bytes, dueAt: Date.now() + DEADLINE_MS }));
     return reading;
   };
 
@@ -29,6 +27,26 @@ export async function startHook(beside: string, args: string[]): Promise<boolean
   if (answer.isLate) setTimeout(() => process.exit(), 100);
   return true;
 }
+
+/** Reads the descriptor itself where it can, since setting up `process.stdin` takes a tenth of a served hook's time. */
+async function readPayloadBytes(): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  try {
+    for (let size = 0; size <= MAX_PAYLOAD_MIB * 1024 * 1024; ) {
+      const chunk = Buffer.allocUnsafe(64 * 1024);
+      const length = readSync(0, chunk);
+      if (length === 0) break;
+      chunks.push(chunk.subarray(0, length));
+      size += length;
+    }
+  } catch {
+    // A pipe that does not block has nothing more yet.
+    chunks.push(await readStdinUpTo(MAX_PAYLOAD_MIB));
+  }
+  return Buffer.concat(chunks);
+}
+
+const toDigits = (number: number) => number.toString(36).replace(".", "").padEnd(8, "0");
 
 /** An agent may have removed the folder that its client is in. The payload then names one. */
 function findFolder(): string {

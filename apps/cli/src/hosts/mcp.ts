@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { PAGE_TOOL } from "@keelson/checkpoint";
 import { coreFault } from "@keelson/core-contracts";
 import { type KeelsonConfig, operations } from "@keelson/runtime";
-import { resolvePolicyFile } from "@keelson/runtime/gate";
+import { resolveHome, resolvePolicyFile } from "@keelson/runtime/gate";
 import { type Command, Option } from "commander";
 import { applyClientServers } from "../clients/client-flag.js";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
+import { readBuildId } from "../hooks/hook-socket.js";
 import { GROUPS } from "../operations/presentation.js";
 import { readEnvKey } from "../read-env-key.js";
 import { warn } from "../terminal/report.js";
@@ -61,6 +63,12 @@ export function addMcp(program: Command, signal: AbortSignal): void {
         ) {
           warn("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");
         }
+        const { serveHooks } = await import("../hooks/serving/serve-hooks.js");
+        const stopServingHooks = await serveHooks({
+          home: resolveHome(process.env),
+          build: readBuildId(dirname(import.meta.filename)),
+          onError: warn,
+        });
         await serveStdio(keelson, {
           input: process.stdin,
           output: process.stdout,
@@ -71,7 +79,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
           proxy: proxy ? { observes: observe, warn } : undefined,
           onError: warn,
           signal,
-        });
+        }).finally(stopServingHooks);
       });
     });
 }

@@ -1,11 +1,15 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
+import { dirname } from "node:path";
 import { getErrorMessage, resolveDefaultProject, toLocalDay } from "@keelson/core-contracts";
 import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime";
 import { resolvePolicyFile } from "@keelson/runtime/gate";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { prepareInstall } from "../clients/install.js";
+import { createLauncher } from "../clients/launcher.js";
 import { isPaused } from "../guard/pause.js";
+import { readBuildId, resolveSocketFolder } from "../hooks/hook-socket.js";
+import { checkServing } from "../hooks/serving/check-serving.js";
 import { formatCounts } from "../terminal/layout.js";
 import { withKeelson } from "../with-keelson.js";
 
@@ -23,6 +27,7 @@ export async function runDoctor() {
     store: withStore(checkStore),
     project: withStore(checkProject),
     review: withStore(checkReviewQueue),
+    hooks: () => checkHooks(home),
   };
   for (const name of CLIENT_NAMES) examinations[name] = () => checkClient(home, name);
 
@@ -115,6 +120,13 @@ async function checkReviewQueue(keelson: Keelson): Promise<CheckResult> {
   return memories === 0
     ? ["ok", "Nothing waits."]
     : ["note", `Waiting: ${formatCounts({ memories })}. Run: keelson review`];
+}
+
+async function checkHooks(home: string): Promise<CheckResult | undefined> {
+  const isInUse =
+    existsSync(resolveSocketFolder(home)) ||
+    CLIENT_NAMES.some((name) => existsSync(createLauncher(home, name).script));
+  return isInUse ? checkServing(home, readBuildId(dirname(import.meta.filename))) : undefined;
 }
 
 async function checkClient(home: string, name: ClientName): Promise<CheckResult | undefined> {

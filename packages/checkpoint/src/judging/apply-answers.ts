@@ -71,7 +71,9 @@ export async function applyAnswers(
   if (isObserving(policy, context)) return { verdict };
 
   const isSameStep = ({ handover }: Hold) =>
-    context.attempt === call.id && handover?.attempt === call.id;
+    handover &&
+    handover.attempt === context.attempt &&
+    (context.isSingleCall || context.attempt === call.id);
   for (const hold of holds.filter((one) => one.status === "approved" || isSameStep(one))) {
     if (await explainLapse(deps, context, hold, verdict)) continue;
     const decision = await useApproval(hold);

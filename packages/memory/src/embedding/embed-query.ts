@@ -6,6 +6,9 @@ import { waitForModel } from "../wait-for-model.js";
 /** Recall does not wait long for an embedder, since it can do without one. */
 const WAIT = { name: "embedder", seconds: 5 };
 
+/** For an embedder that names no `minSimilarity`. */
+export const DEFAULT_MIN_SIMILARITY = 0.3;
+
 export function createQueryEmbedder(
   embedder: Embedder,
   query: string,
@@ -21,6 +24,10 @@ export function createQueryEmbedder(
     const [vector = []] = await waitForModel(WAIT, (signal) =>
       embedder.embed([text], "query", signal),
     );
-    return { model: embedder.name, vector, minSimilarity: embedder.minSimilarity ?? 0.3 };
+    return {
+      model: embedder.name,
+      vector,
+      minSimilarity: embedder.minSimilarity ?? DEFAULT_MIN_SIMILARITY,
+    };
   };
 }

@@ -1,4 +1,5 @@
 import { toIso } from "@keelson/core-contracts";
+import type { Hit } from "@keelson/retrieval";
 import type { EarlierProject, ReadContext } from "../deps.js";
 import { dropLaterHits, listEarlierProjects } from "./earlier-projects.js";
 import { readHits } from "./read-hits.js";
@@ -31,16 +32,19 @@ export async function recallRepository(from: ReadContext, question: RecallReques
   return { ...rest, results: best.slice(0, question.limit), trace: { ...trace, unmatched } };
 }
 
-/** Recalls the best items of several projects. */
+/** Recalls the best items of several projects. `onSimilar` gets each one's nearest hits, scored by similarity. */
 export async function recallAcross(
   from: ReadContext,
   projects: readonly string[],
   question: Omit<RecallRequest, "project">,
-  options?: RecallOptions,
+  options?: RecallOptions & { onSimilar?(hits: readonly Hit[]): void },
 ) {
   const found: RecallResponse["results"] = [];
-  for (const project of projects)
-    found.push(...(await recall(from, { ...question, project }, options)).results);
+  for (const project of projects) {
+    const { results, stages } = await recall(from, { ...question, project }, options);
+    found.push(...results);
+    options?.onSimilar?.(stages.find(({ stage }) => stage === "vectors")?.candidates ?? []);
+  }
   return projects.length > 1
     ? found.sort((a, b) => b.score - a.score).slice(0, question.limit)
     : found;

@@ -48,6 +48,8 @@ export interface KeelsonConfig extends RegistryOptions {
   readonly canary?: Partial<CanarySettings>;
   /** @internal Whether a folder is excluded, and any project that overrides its repository's. By default neither. */
   readonly workplaceOf?: (folder: string) => Workplace;
+  /** @internal The variables with which git is asked what repository a folder is. By default this process's. */
+  readonly gitEnv?: NodeJS.ProcessEnv;
   /** Your own event types, jobs and followers, beside Keelson's. */
   readonly events?: readonly EventType[];
   readonly jobs?: readonly JobType[];
@@ -99,6 +101,7 @@ export const ConfigSchema = z.strictObject({
   learns: z.boolean().optional(),
   canary: CanarySettings.optional(),
   workplaceOf: unchecked,
+  gitEnv: unchecked,
   events: unchecked,
   jobs: unchecked,
   followers: unchecked,

@@ -45,27 +45,35 @@ export function followPolicy(file: string, onError: (error: unknown) => void): (
   };
 }
 
+/** The valid policies that a process has loaded, by their files. */
+export type LoadedPolicies = Map<string, { readonly text: string; readonly policy: Policy }>;
+
 /**
- * Does what `followPolicy` does, for a process that lasts one call. The last good policy is kept in
+ * Does what `followPolicy` does, for hooks, which any process may answer. The last good policy is kept in
  * the home folder, which also spares the same `build` from parsing an unchanged file.
  */
 export function loadLastGoodPolicy(
   file: string,
-  { home, build }: { home: string; build: string },
+  { home, build, loaded }: { home: string; build: string; loaded?: LoadedPolicies },
   onError: (error: unknown) => void,
 ): Policy {
   const copy = join(home, "last-good", `${sha256(file).slice(0, 16)}.json`);
-  const kept = ignoreFailure(() => {
-    const { text, definition, by } = JSON.parse(readText(copy, MAX_COPY_MIB));
-    return by === build
-      ? { text, policy: restorePolicy(definition) }
-      : { policy: definePolicy(definition) };
-  });
+  const readCopy = () =>
+    ignoreFailure(() => {
+      const { text, definition, by } = JSON.parse(readText(copy, MAX_COPY_MIB));
+      return by === build
+        ? { text, policy: restorePolicy(definition) }
+        : { policy: definePolicy(definition) };
+    });
 
   try {
     const text = readText(file);
-    if (kept && text === kept.text) return kept.policy;
-    const policy = parsePolicy(text, file);
+    const inMemory = loaded?.get(file);
+    if (inMemory?.text === text) return inMemory.policy;
+    const kept = readCopy();
+    const policy = kept && text === kept.text ? kept.policy : parsePolicy(text, file);
+    loaded?.set(file, { text, policy });
+    if (policy === kept?.policy) return policy;
     ignoreFailure(() => {
       mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
       writeFileSync(
@@ -77,6 +85,7 @@ export function loadLastGoodPolicy(
     });
     return policy;
   } catch (error) {
+    const kept = readCopy();
     if (!kept) throw error;
     onError(toStalePolicyFault(error));
     return kept.policy;

@@ -44,6 +44,11 @@ export interface ConversationOptions
   readonly project?: string;
   /** The client asks its own user about a held call, so the call may still run. */
   readonly clientAsks?: boolean;
+  /**
+   * @internal Names the one hook that this is opened for. If a second process answers that hook too, it is recorded
+   * once, and gets the approval that the first has used.
+   */
+  readonly delivery?: string;
   /** The calls are for Keelson's registry, and so are checked against its schemas and definitions. */
   readonly usesRegistry?: boolean;
 }
@@ -144,7 +149,8 @@ export function createGate(deps: GateDeps): GateServices {
       unstored.get(key) ??
       openUnstoredConversation({ policy, registry, refresh, readAccess, now, ids, context, store })
         .conversation;
-    unstored.set(key, conversation);
+    // A hook has nothing of the one before it, whichever process answers.
+    if (!context.isSingleCall) unstored.set(key, conversation);
     return conversation;
   }
 
@@ -155,7 +161,7 @@ export function createGate(deps: GateDeps): GateServices {
     findConversation,
 
     conversation(caller, options) {
-      const { folder, root, observes, hasClient } = options;
+      const { folder, root, observes, hasClient, delivery } = options;
       const client = toClient(caller, options);
       const party = { caller, project: client.project, run: toClientRunId(client) };
       const context = {
@@ -164,6 +170,7 @@ export function createGate(deps: GateDeps): GateServices {
         ...party,
         observes,
         hasClient,
+        ...(delivery && { attempt: delivery, isSingleCall: true }),
       };
       const registry = options.usesRegistry ? deps.registry : undefined;
       if (caller.workplace?.excluded) return openUnstored(context, registry);

@@ -18,6 +18,7 @@ export { identifyClient } from "../callers/identify-client.js";
 export { openHome, resolveHome } from "../config/home.js";
 export { loadStoreConfig } from "../config/load-store-config.js";
 export {
+  type LoadedPolicies,
   loadLastGoodPolicy,
   resolvePolicyFile,
 } from "../config/policy-file.js";
@@ -30,7 +31,7 @@ export interface HookGate extends Gate, CallerSources {
 
 /** Opens the checkpoint alone. Memory and the entity graph are loaded if a call needs them. */
 export async function openGate(
-  config: Pick<KeelsonConfig, "database" | "policy" | "surroundings" | "workplaceOf">,
+  config: Pick<KeelsonConfig, "database" | "policy" | "surroundings" | "workplaceOf" | "gitEnv">,
 ): Promise<HookGate> {
   const database = await openDatabase(config.database);
   const now = Date.now;

@@ -34,28 +34,34 @@ export function identifyByConfig({ git, remoteUrl }: Checkout): Identity {
   };
 }
 
-export async function identifyCheckout(checkout: Checkout, depth = 0): Promise<Identity> {
+export async function identifyCheckout(
+  checkout: Checkout,
+  env: NodeJS.ProcessEnv,
+  depth = 0,
+): Promise<Identity> {
   const { git, folder, remoteUrl } = checkout;
   if (!git) return identifyByConfig(checkout);
   const { isUnpacked } = identifyByConfig(checkout);
-  const firstCommit = isUnpacked && borrowsHistory(git.common) ? null : await readFirstCommit(git);
+  const firstCommit =
+    isUnpacked && borrowsHistory(git.common) ? null : await readFirstCommit(git, env);
   if (!remoteUrl) {
     // Whoever clones a repository and removes its remote is using it as a template.
-    const isDetached = await wasClonedOverNetwork(git.common);
+    const isDetached = await wasClonedOverNetwork(git.common, env);
     return { remote: null, firstCommit: isDetached ? null : firstCommit, isUnpacked };
   }
 
   // This applies `insteadOf`, and contacts nobody.
-  const url = (await runGit(git.own, "ls-remote", "--get-url", "--", remoteUrl)) || remoteUrl;
+  const url = (await runGit(env, git.own, "ls-remote", "--get-url", "--", remoteUrl)) || remoteUrl;
   const remote = parseRemote(url);
-  if (remote) return { remote: formatRemote(await resolveHost(remote)), firstCommit, isUnpacked };
+  if (remote)
+    return { remote: formatRemote(await resolveHost(remote, env)), firstCommit, isUnpacked };
 
   const path = resolveLinks(resolve(folder, toPath(url))).replace(/[/\\]?\.git$/, "");
   const cloned = findRepository(path);
   if (cloned?.top !== path || existsSync(`${path}.git`) || depth === MAX_CLONES_FOLLOWED)
     return { remote: path, firstCommit, isUnpacked };
   const source = readCheckout(cloned);
-  const original = await identifyCheckout(source, depth + 1);
+  const original = await identifyCheckout(source, env, depth + 1);
   return isUnpacked
     ? { remote: original.remote, firstCommit, isUnpacked }
     : { ...original, firstCommit: firstCommit ?? original.firstCommit, source };
@@ -73,33 +79,45 @@ const borrowsHistory = (git: string) =>
   existsSync(join(git, "objects", "info", "alternates")) ||
   resolveLinks(join(git, "objects", "pack")) !== join(git, "objects", "pack");
 
-async function readFirstCommit({ own, common }: NonNullable<Checkout["git"]>) {
+async function readFirstCommit(
+  { own, common }: NonNullable<Checkout["git"]>,
+  env: NodeJS.ProcessEnv,
+) {
   // A shallow clone's oldest commit only looks like a first one.
   if (describeHistory(common) !== "whole") return null;
-  const found = await runGit(own, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--");
+  const found = await runGit(
+    env,
+    own,
+    "rev-list",
+    "--first-parent",
+    "--max-parents=0",
+    "HEAD",
+    "--",
+  );
   return /^[\da-f]{40,64}$/.test(found) ? found : null;
 }
 
-async function wasClonedOverNetwork(git: string): Promise<boolean> {
+async function wasClonedOverNetwork(git: string, env: NodeJS.ProcessEnv): Promise<boolean> {
   if (!existsSync(join(git, "logs", "HEAD"))) return false;
   const cloning = ["--walk-reflogs", "--grep-reflog=^clone: from ", "--format=%gs", "HEAD", "--"];
-  const entry = await runGit(git, "log", "--no-show-signature", ...cloning);
+  const entry = await runGit(env, git, "log", "--no-show-signature", ...cloning);
   return entry !== "" && parseRemote(entry.replace("clone: from ", "")) !== undefined;
 }
 
 /** Looks up an alias such as `github-work` or `github.com-work` in the user's SSH config. */
-async function resolveHost(remote: NetworkRemote): Promise<NetworkRemote> {
+async function resolveHost(remote: NetworkRemote, env: NodeJS.ProcessEnv): Promise<NetworkRemote> {
   const config = join(homedir(), ".ssh", "config");
   const mayBeAlias = /^\w[\w.-]*$/.test(remote.host) && !/\.([a-z]+|\d+)$/i.test(remote.host);
   if (!remote.isSsh || !mayBeAlias || !existsSync(config)) return remote;
-  const settings = await run("ssh", ["-G", "-F", config, remote.host]);
+  const settings = await run("ssh", ["-G", "-F", config, remote.host], env);
   const read = (name: string) => new RegExp(`^${name} (.+)$`, "m").exec(settings)?.[1];
   return { ...remote, host: read("hostname") ?? remote.host, port: remote.port ?? read("port") };
 }
 
 /** The repository may be a stranger's, so git may fetch nothing for it, and so runs none of its commands. */
-const runGit = (git: string, ...args: string[]) =>
+const runGit = (env: NodeJS.ProcessEnv, git: string, ...args: string[]) =>
   run("git", ["--no-replace-objects", `--git-dir=${git}`, ...args], {
+    ...env,
     GIT_ALLOW_PROTOCOL: "",
     GIT_NO_LAZY_FETCH: "1",
     GIT_GRAFT_FILE: "",
@@ -108,11 +126,11 @@ const runGit = (git: string, ...args: string[]) =>
   });
 
 /** Gives what a program prints, or nothing if it fails or is not installed. */
-function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
+function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<string> {
   // Loaded here, since most hooks never come this far.
   const { execFile } = process.getBuiltinModule("node:child_process");
   // Windows would look for the program in the working folder.
-  const options = { cwd: tmpdir(), env: { ...process.env, ...env }, timeout: TIMEOUT_MS };
+  const options = { cwd: tmpdir(), env, timeout: TIMEOUT_MS };
   return new Promise<string>((settle) => {
     execFile(program, args, { ...options, windowsHide: true }, (error, stdout) =>
       settle(error ? "" : stdout.trim()),

@@ -45,7 +45,7 @@ interface ProjectsDeps {
   readonly database: Database;
   readonly journal: Journal;
   readonly now: Clock;
-  readonly config: Pick<KeelsonConfig, "database" | "workplaceOf">;
+  readonly config: Pick<KeelsonConfig, "database" | "workplaceOf" | "gitEnv">;
 }
 
 export function createProjects({ database, journal, now, config }: ProjectsDeps): Projects {
@@ -58,6 +58,7 @@ export function createProjects({ database, journal, now, config }: ProjectsDeps)
     now,
     arrivedAt: readArrival(config.database),
     isExcluded,
+    gitEnv: config.gitEnv ?? process.env,
   });
   const transact: CheckoutStore["write"] = (work) => database.transaction(work);
 
@@ -174,7 +175,7 @@ async function listRelatedProjects(
     found.push(...plain.filter((row) => isSameRepository(seen, row)));
   }
   for (const checkout of submodules.map(readCheckout)) {
-    const seen = { ...checkout, ...(await identifyCheckout(checkout)) };
+    const seen = { ...checkout, ...(await identifyCheckout(checkout, store.gitEnv)) };
     found.push(...plain.filter((row) => isSameRepository(seen, row)));
     const project = toFolderName(checkout.folder);
     const { sharedUntil: until = -1 } = await readHistory(project);

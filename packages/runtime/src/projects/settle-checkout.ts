@@ -28,6 +28,7 @@ export interface CheckoutStore {
   readonly journal: Journal;
   readonly now: Clock;
   readonly arrivedAt: number;
+  readonly gitEnv: NodeJS.ProcessEnv;
   /** Left out where nothing may be written. */
   readonly write?: <Result>(work: (tx: Transaction) => Promise<Result>) => Promise<Result>;
   /** The caller only reads, so it does not take the name of a project that holds nothing. */
@@ -41,7 +42,9 @@ export async function settleCheckout(store: CheckoutStore, checkout: Checkout) {
   if (row) return row;
   // An excluded checkout is never recorded, so git would run for it at every hook.
   const isQuick = !store.write && store.isExcluded(checkout.folder);
-  const identity = isQuick ? identifyByConfig(checkout) : await identifyCheckout(checkout);
+  const identity = isQuick
+    ? identifyByConfig(checkout)
+    : await identifyCheckout(checkout, store.gitEnv);
   const seen = { ...checkout, ...identity };
   if (store.write) {
     await refreshOthers(store, seen);
@@ -65,7 +68,7 @@ async function refreshOthers(store: CheckoutStore, seen: Sighting): Promise<void
 
 async function refreshCheckout(store: CheckoutStore, checkout: Checkout): Promise<void> {
   if (store.isExcluded(checkout.folder) || (await findCheckout(store.reader, checkout.id))) return;
-  await recordSighting(store, { ...checkout, ...(await identifyCheckout(checkout)) });
+  await recordSighting(store, { ...checkout, ...(await identifyCheckout(checkout, store.gitEnv)) });
 }
 
 /** A mistake in one repository must not stop work in another. */

@@ -97,12 +97,16 @@ export function listWrittenPaths({
   );
 }
 
-/** Every word that could be a path, also after the `=` or `@` of an option. */
+/** As in socat's `UNIX-LISTEN:PATH,fork` and `OPEN:PATH`, and in `--bind=unix://PATH`. */
+const ADDRESS = /^(?:[\w-]+=)?(?:unix(?:-[a-z]+)?|g?open|create?):(?:\/\/(?=\/))?([^,]+)/i;
+
+/** Every word that could be a path, also after the `=` or `@` of an option, and in a socket's or a file's address. */
 export function listNamedPaths({ words, redirects }: ShellCommand): string[] {
   const given = /^(echo|printf)$/.test(getProgram(words)) ? [] : words.slice(1);
   const paths = given.flatMap((word) => [
     ...(word.startsWith("-") ? [] : [word]),
     ...(/^(?:[\w.-]*[=@]+|-\w(?=[/~]))(.+)$/.exec(word)?.slice(1) ?? []),
+    ...(ADDRESS.exec(word)?.slice(1) ?? []),
   ]);
   return [...redirects.map(({ path }) => path), ...paths].filter(
     (path) => !isNoFile(path) && path.length <= 1000 && !path.includes("\n"),

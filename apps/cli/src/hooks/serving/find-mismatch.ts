@@ -1,0 +1,21 @@
+import type { Environment } from "@keelson/runtime";
+
+/** Node, and not Keelson, reads these, so they are the same for all that one process does. */
+const READ_BY_NODE =
+  /^(HOME|TZ|NODE_(EXTRA_CA_CERTS|TLS_REJECT_UNAUTHORIZED|USE_ENV_PROXY|USE_SYSTEM_CA))$/;
+const READ_BY_POSTGRES = /^(PG[A-Z_]+|USER)$/;
+const PROXY = /^(https?|no)_proxy$/i;
+
+/** Says why a process with the environment `own` could not answer a hook as that hook would by itself. */
+export function findMismatch(hook: Environment, own: Environment): string | undefined {
+  if (/^\/(dev\/(fd|stdin)|proc\/self)/.test(hook.KEELSON_POLICY ?? ""))
+    return "only the hook can open its KEELSON_POLICY";
+  const matters = (name: string) =>
+    READ_BY_NODE.test(name) ||
+    (hook.KEELSON_DATABASE_URL && READ_BY_POSTGRES.test(name)) ||
+    (hook.NODE_USE_ENV_PROXY && PROXY.test(name));
+  const differing = Object.keys({ ...hook, ...own }).find(
+    (name) => matters(name) && hook[name] !== own[name],
+  );
+  return differing && `it was started with another ${differing}`;
+}
