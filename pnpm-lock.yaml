@@ -882,7 +882,7 @@ importers:
         specifier: workspace:^
         version: link:../core-contracts
       '@secretlint/secretlint-rule-preset-recommend':
-        specifier: ^11.0.0
+        specifier: 11.7.1
         version: 11.7.1
       picomatch:
         specifier: ^4.0.7
@@ -1000,6 +1000,9 @@ importers:
       '@keelson/memory':
         specifier: workspace:^
         version: link:../../packages/memory
+      '@keelson/model-proxy':
+        specifier: workspace:^
+        version: link:../../packages/model-proxy
       '@keelson/retrieval':
         specifier: workspace:^
         version: link:../../packages/retrieval

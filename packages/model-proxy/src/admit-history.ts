@@ -1,76 +1,120 @@
 import type { Conversation } from "@keelson/checkpoint";
-import type { ToolCall } from "@keelson/core-contracts";
-import { coreFault, deriveId } from "@keelson/core-contracts";
+import { deriveId } from "@keelson/core-contracts";
+import type { Recorder } from "@keelson/runs";
+import type { Findings, Policy, Transcript } from "@keelson/safety";
 import { MARK_NOTICE } from "@keelson/safety";
 import type { AdmittedCall } from "./exchange.js";
 import type { Namer } from "./namer.js";
+import { type AnsweredCall, pairResults, type ResultTurn } from "./pair-results.js";
 import type { KeyedCall } from "./previous-reply.js";
 import type { WireTurn } from "./protocols/protocol.js";
+import type { Receipts } from "./receipts/receipts.js";
 import { splitSkillTurn } from "./relayed-prompts.js";
 
-interface History {
+interface HistoryDeps {
+  readonly recorder: Recorder;
+  readonly namer: Namer;
+  readonly receipts?: Receipts;
+  readonly keepsText: boolean;
+}
+
+interface SentHistory {
   readonly turns: readonly WireTurn[];
+  readonly policy: Policy;
   /** The user's turns that a model wrote. */
   readonly delegated: ReadonlySet<WireTurn>;
   /** The calls of the stored reply that the request goes on from. */
   readonly earlier: readonly KeyedCall[];
 }
 
-/** Takes each message and result of the request through the conversation, in order. The model gets each result as it was admitted. */
-export async function admitHistory(
-  conversation: Conversation,
-  namer: Namer,
-  { turns, delegated, earlier }: History,
-): Promise<AdmittedCall[]> {
-  const calls = new Map(earlier.map((one) => [one.call.id, one]));
-  const results: AdmittedCall[] = [];
-  const hearRelayed = (content: unknown) =>
-    conversation.hear("system", content, { origin: "external" });
-  const last = turns.findLast(({ kind }) => kind !== "system");
-  let isAfterSkill = false;
-  let hasExplainedMarks = conversation.isObserving();
+/** A request's history on its way through a conversation. */
+export interface History {
+  /** For the conversation to write to. It leaves out each result that has been recorded. */
+  readonly transcript: Transcript;
+  /** Takes each message and result through the conversation, in order. The model gets each result as it was admitted. */
+  admit(conversation: Conversation, sent: SentHistory): Promise<AdmittedCall[]>;
+}
 
-  for (const turn of turns) {
-    if (turn === last && turn.kind === "user") namer.beginNewTurn();
-    if (turn.kind === "assistant") {
-      isAfterSkill = false;
-      await conversation.hear(turn.kind, turn.content);
-      for (const call of requireDistinctIds(turn.calls))
-        calls.set(call.id, { call, key: namer.nameCall(call) });
-    } else if (turn.kind === "result") {
-      const made = calls.get(turn.callId);
-      if (!made) {
-        const message = `The result of call ${turn.callId.slice(0, 100)} follows no such call. Send the call itself before it.`;
-        throw coreFault("invalid_input", message);
-      }
-      const { call, key } = made;
-      // Without its call's arguments, what a result only repeats cannot be told from what it confirms.
-      const isError = turn.isError || (call.arguments === "" && earlier.includes(made));
-      const resentAs = () => deriveId("res", namer.nameResult(key, turn.value));
-      const output = await conversation.admit(
-        call,
-        { value: turn.value, isError },
-        { key, resentAs },
-      );
-      // It goes with the first result that has a mark, so a provider's cache of the history stays good.
-      const explained: unknown =
-        !hasExplainedMarks && output.admission.outcome === "redact"
-          ? addMarkNotice(output.value)
-          : undefined;
-      hasExplainedMarks ||= explained !== undefined;
-      if (output.value !== turn.value) turn.replace(explained ?? output.value);
-      results.push({ call, output });
-      isAfterSkill ||= call.name === "Skill" && !turn.isError;
-    } else if (delegated.has(turn)) await hearRelayed(turn.content);
-    else if (isAfterSkill) {
-      const { skill, typed } = splitSkillTurn(turn.content);
-      await hearRelayed(skill);
-      await conversation.hear(turn.kind, typed);
-      isAfterSkill = typed.length === 0;
-    } else await conversation.hear(turn.kind, turn.content);
+export function openHistory({ recorder, namer, receipts, keepsText }: HistoryDeps): History {
+  /** The result that is being admitted. */
+  let current: { made: AnsweredCall; receipt?: string } | undefined;
+  const findKey = ({ key, call }: AnsweredCall) => key ?? namer.nameCall(call);
+
+  const recordResult: Transcript["recordResult"] = async (call, output, position) => {
+    if (!keepsText) return;
+    if (current?.made.call !== call) return recorder.recordResult(call, output, position);
+    const { made, receipt } = current;
+    // What is recorded of a withheld result changes with its hold, and of a call's second result with its first.
+    if (receipt && made.results === 1 && output.admission.outcome !== "quarantine") {
+      if (receipts?.isRecorded(receipt)) return;
+      receipts?.noteRecorded(receipt);
+    }
+    await recorder.recordResult(call, output, { key: findKey(made) });
+  };
+
+  function admitResult(
+    conversation: Conversation,
+    policy: Policy,
+    made: AnsweredCall,
+    { value, isError }: ResultTurn,
+  ) {
+    const { call } = made;
+    const receipt = receipts?.nameResult(call, value, made.repeatsId ? findKey(made) : undefined);
+    current = { made, receipt };
+    // Without its call's arguments, what a result only repeats cannot be told from what it confirms.
+    const isUnsound = isError || (call.arguments === "" && made.key !== undefined);
+    return conversation.admit(
+      call,
+      { value, isError: isUnsound },
+      {
+        policy,
+        resentAs: () => deriveId("res", namer.nameResult(findKey(made), value)),
+        findings: receipt ? receipts?.readFindings(receipt) : undefined,
+        onScanned: (findings: Findings) => receipt && receipts?.noteFindings(receipt, findings),
+      },
+    );
   }
-  namer.beginNewTurn();
-  return results;
+
+  const admit: History["admit"] = async (conversation, { turns, policy, delegated, earlier }) => {
+    const answered = pairResults(turns, earlier);
+    const results: AdmittedCall[] = [];
+    const hearRelayed = (content: unknown) =>
+      conversation.hear("system", content, { origin: "external" });
+    const last = turns.findLast(({ kind }) => kind !== "system");
+    let isAfterSkill = false;
+    let hasExplainedMarks = conversation.isObserving();
+
+    for (const turn of turns) {
+      if (turn === last && turn.kind === "user") namer.beginNewTurn();
+      if (turn.kind === "assistant") {
+        isAfterSkill = false;
+        await conversation.hear(turn.kind, turn.content);
+        for (const call of turn.calls) namer.noteCall(call);
+      } else if (turn.kind === "result") {
+        const made = answered[results.length] as AnsweredCall;
+        const output = await admitResult(conversation, policy, made, turn);
+        // It goes with the first result that has a mark, so a provider's cache of the history stays good.
+        const explained: unknown =
+          !hasExplainedMarks && output.admission.outcome === "redact"
+            ? addMarkNotice(output.value)
+            : undefined;
+        hasExplainedMarks ||= explained !== undefined;
+        if (output.value !== turn.value) turn.replace(explained ?? output.value);
+        results.push({ call: made.call, output });
+        isAfterSkill ||= made.call.name === "Skill" && !turn.isError;
+      } else if (delegated.has(turn)) await hearRelayed(turn.content);
+      else if (isAfterSkill) {
+        const { skill, typed } = splitSkillTurn(turn.content);
+        await hearRelayed(skill);
+        await conversation.hear(turn.kind, typed);
+        isAfterSkill = typed.length === 0;
+      } else await conversation.hear(turn.kind, turn.content);
+    }
+    namer.beginNewTurn();
+    return results;
+  };
+
+  return { admit, transcript: { ...recorder, recordResult } };
 }
 
 /** The result with the notice after it. Undefined if its shape has no place for text. */
@@ -79,15 +123,4 @@ function addMarkNotice(value: unknown): unknown {
   if (!Array.isArray(value)) return undefined;
   const part = value.find((one) => /^(?:input_)?text$/.test(one?.type));
   return part && [...value, { type: part.type, text: MARK_NOTICE }];
-}
-
-/** Which tool a result is from decides whether the model may read it. */
-function requireDistinctIds(calls: readonly ToolCall[]) {
-  const names = new Map(calls.map(({ id, name }) => [id, name]));
-  const twin = calls.find(({ id, name }) => names.get(id) !== name);
-  if (!twin) return calls;
-  throw coreFault(
-    "invalid_input",
-    `Calls of two tools have the id ${twin.id.slice(0, 100)}. Give each its own.`,
-  );
 }

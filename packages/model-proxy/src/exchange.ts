@@ -7,6 +7,7 @@ import type { RunIdentity } from "./identity/identify-run.js";
 import type { Namer } from "./namer.js";
 import type { PreviousReply } from "./previous-reply.js";
 import type { Protocol, ReviewOutcome, WireTurn } from "./protocols/protocol.js";
+import type { Receipts } from "./receipts/receipts.js";
 import type { AnsweredRequest, HeldCall, ProxyRequest } from "./request.js";
 
 /** A request, and the run that it is recorded in. */
@@ -23,6 +24,8 @@ export interface Exchange extends RecordedRequest {
   readonly protocol: Protocol;
   readonly conversation: Conversation;
   readonly namer: Namer;
+  /** None where the provider keeps the conversation, since nothing is resent then. */
+  readonly receipts?: Receipts;
   /** The reply that it goes on from, where the provider keeps the conversation. */
   readonly previous?: PreviousReply;
   readonly turns: readonly WireTurn[];

@@ -24,6 +24,8 @@ export const describeCall = (call: ToolCall) => [
 /** Names each message and call by what it says and how often that was said before, so a history that is resent, cut or edited keeps its names. */
 export interface Namer {
   nameMessage(part: MessagePart): string;
+  /** Takes each call of the history, in order. It is named only if a name is wanted for it, or for a later call with its id. */
+  noteCall(call: ToolCall): void;
   /** The same object always gets the same name. */
   nameCall(call: ToolCall): string;
   nameResult(key: string, value: unknown): string;
@@ -50,7 +52,10 @@ interface NamerOptions {
 export function createNamer({ secret, run, turns, notices }: NamerOptions): Namer {
   const counts = new Map<string, number>();
   const calls = new Map<ToolCall, string>();
+  const unnamed = new Map<string, ToolCall[]>();
+  const endings = notices.map(removeSpaces);
   let isInNewTurn = false;
+  let requestName: string | undefined;
   // Taken now, since admitting and recall change the request's body.
   const ending = turns
     .filter(({ kind }) => kind !== "system")
@@ -66,23 +71,32 @@ export function createNamer({ secret, run, turns, notices }: NamerOptions): Name
   }
 
   function removeNotice(text: string): string {
-    const notice = notices.map(removeSpaces).find((one) => one && text.endsWith(one));
+    const notice = endings.find((one) => one && text.endsWith(one));
     return (notice && text.slice(0, -notice.length)) || text;
   }
 
   return {
     nameMessage: ({ role, text }) =>
       name(role, role === "assistant" ? removeNotice(removeSpaces(text)) : text),
+    noteCall(call) {
+      if (!unnamed.get(call.id)?.push(call)) unnamed.set(call.id, [call]);
+    },
     nameCall(call) {
-      const known = calls.get(call) ?? name("call", ...describeCall(call));
-      calls.set(call, known);
-      return known;
+      // Only calls with one id can be equal, and those are counted in order.
+      for (const one of [...(unnamed.get(call.id) ?? []), call])
+        if (!calls.has(one)) calls.set(one, name("call", ...describeCall(one)));
+      unnamed.delete(call.id);
+      return calls.get(call) ?? "";
     },
     nameResult: (key, value) =>
       name("result", key, typeof value === "string" ? value : toCanonicalJson(value)),
     nameAdmitted: (key, { texts }) => name("admitted", key, ...texts),
-    nameRequest: () =>
-      ending.map((text) => hashWithSecret(secret, `${run}\0${text}`).slice(0, 12)).join(""),
+    nameRequest() {
+      requestName ??= ending
+        .map((text) => hashWithSecret(secret, `${run}\0${text}`).slice(0, 12))
+        .join("");
+      return requestName;
+    },
     beginNewTurn() {
       isInNewTurn = true;
     },

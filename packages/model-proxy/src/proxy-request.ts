@@ -3,7 +3,7 @@ import type { ToolCall } from "@keelson/core-contracts";
 import { Fault, highestSensitivity } from "@keelson/core-contracts";
 import { estimateRequestTokens, readJson, resolveModel, writeJson } from "@keelson/inference";
 import type { Judgement } from "@keelson/safety";
-import { admitHistory } from "./admit-history.js";
+import { openHistory } from "./admit-history.js";
 import type { Exchange, ReviewedReply } from "./exchange.js";
 import { digestAttempt } from "./identity/history-trail.js";
 import { identifyRun } from "./identity/identify-run.js";
@@ -20,6 +20,7 @@ import type {
 import { readEvents } from "./protocols/read-events.js";
 import { appendText } from "./protocols/reply-text.js";
 import { recallMemories } from "./recall-memories.js";
+import { openReceipts } from "./receipts/receipts.js";
 import { openRecorder } from "./record-request.js";
 import { createReferenceGuard, type ReferenceGuard } from "./references/guard-references.js";
 import { mayHoldReference } from "./references/list-references.js";
@@ -83,14 +84,19 @@ export async function openExchange(
     turns,
     notices: Object.values(readNotices(deps)),
   });
+  const receipts = previous
+    ? undefined
+    : await openReceipts(deps, identity, { secret, turns: turns.length });
   const recorder = await openRecorder(deps, identity, {
     sensitivity,
     keepsText,
     namer,
+    receipts,
     after: previous?.version,
   });
   const references = createReferenceGuard(deps, { request, identity, sensitivity, recorder });
   await references.admitRequest({ claims: !isDryRun });
+  const history = openHistory({ recorder, namer, receipts, keepsText });
   const conversation = deps.checkpoint.openConversation(
     {
       ...deps.surroundings?.(),
@@ -102,13 +108,14 @@ export async function openExchange(
       sensitivity,
       signal,
     },
-    { transcript: recorder, seen: [], continuesRun: previous !== undefined },
+    { transcript: history.transcript, seen: [], continuesRun: previous !== undefined },
   );
   // The provider has the earlier results and the journal has not, so any value may have come from them.
   if (previous && !keepsText)
     conversation.note({ kind: "system", text: "", origin: "external", isIncomplete: true });
-  const results = await admitHistory(conversation, namer, {
+  const results = await history.admit(conversation, {
     turns,
+    policy: deps.checkpoint.policy(),
     delegated: await findDelegatedTurns(deps, request, turns),
     earlier: previous?.made ?? [],
   });
@@ -127,6 +134,7 @@ export async function openExchange(
     recorder,
     conversation,
     namer,
+    receipts,
     previous,
     turns,
     results,

@@ -16,6 +16,7 @@ import type { Exchange, RecordedRequest, SentReply } from "./exchange.js";
 import type { RunIdentity } from "./identity/identify-run.js";
 import type { Namer } from "./namer.js";
 import { toReplyIdentity } from "./previous-reply.js";
+import type { Receipts } from "./receipts/receipts.js";
 import { recordDelegations } from "./relayed-prompts.js";
 import type { ModelProxyDeps } from "./request.js";
 
@@ -29,6 +30,7 @@ interface RecordingOptions {
   readonly sensitivity: Sensitivity;
   readonly keepsText: boolean;
   readonly namer?: Namer;
+  readonly receipts?: Receipts;
   /** For a request that goes on from a stored reply: that reply's place in the run. */
   readonly after?: number;
 }
@@ -37,7 +39,7 @@ interface RecordingOptions {
 export async function openRecorder(
   deps: ModelProxyDeps,
   { run, caller, conversation, isStarted, sensitivity: before }: RunIdentity,
-  { sensitivity, keepsText, namer, after }: RecordingOptions,
+  { sensitivity, keepsText, namer, receipts, after }: RecordingOptions,
 ): Promise<Recorder> {
   /** The place in the run of the last reply before this request. There is none for a retry, whose words are no repeat. */
   async function findLastReply() {
@@ -58,8 +60,11 @@ export async function openRecorder(
   /** A request need not show all that was said before, so the journal says if its new words repeat. */
   async function nameMessage(part: MessagePart) {
     const name = namer?.nameMessage(part);
+    if (name === undefined) return name;
     const isNew = after !== undefined || (isStarted && namer?.isInNewTurn());
-    if (name === undefined || !isNew || part.role === "system") return name;
+    const isRecorded = receipts?.isRecorded(name);
+    if (!isRecorded) receipts?.noteRecorded(name);
+    if (!isNew || part.role === "system") return isRecorded ? null : name;
     const [same] = (
       await deps.journal.find(deps.database, FULL_GRANT, [toMessageId(run, name)])
     ).values();
@@ -95,7 +100,7 @@ export async function openRecorder(
 /** Journals how a request ended, with all that is still queued for its run, in one transaction. */
 export async function recordEnding(
   deps: ModelProxyDeps,
-  { request, identity, recorder, namer, turns = [] }: RecordedRequest & Partial<Exchange>,
+  { request, identity, recorder, namer, receipts, turns = [] }: RecordedRequest & Partial<Exchange>,
   ending: RequestEnding,
   reply?: SentReply,
   also?: InTransaction,
@@ -128,6 +133,7 @@ export async function recordEnding(
   await recorder.commit(async (tx) => {
     isRecorded = true;
     await identity.saveHistory?.(tx, reply?.sent);
+    await receipts?.save(tx);
     await also?.(tx);
     for (const hold of reply?.held ?? [])
       await onHeld?.(tx, {

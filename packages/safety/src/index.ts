@@ -56,11 +56,12 @@ export { describeSource, explainVerdict } from "./judging/explain.js";
 export { Allowance, deriveAllowances } from "./judging/verdict.js";
 
 // Admitting a result.
-export { Admission, type Admitted, admit } from "./admitting/admit.js";
+export { Admission, type Admitted, admit, decideAdmission, scanResult } from "./admitting/admit.js";
 export { MARK_NOTICE } from "./admitting/mark.js";
 
 // Keeping credentials and private text out of storage.
-export { redactArguments, redactValue } from "./admitting/redact-value.js";
+export { MASKING_RULES } from "./admitting/masking-rules.js";
+export { type Findings, redactArguments, redactValue } from "./admitting/redact-value.js";
 export { redactVerdict } from "./admitting/redact-verdict.js";
 export { requireNoCredential } from "./admitting/require-no-credential.js";
 export { type Cleaned, cleanForStorage, Removed } from "./labelling/clean.js";

@@ -9,22 +9,25 @@ import {
 const MIB = 1024 * 1024;
 const MAX_MIB = 8;
 
-export const readInput = async (
-  request: Request,
-  { maxMib = MAX_MIB, read = parseJsonObject } = {},
-) => parseInput(await readBody(request, maxMib), read);
+/** A reader of a body gives nothing for one that nests too deep. */
+const readObject = (text: string) => (nestsTooDeep(text) ? undefined : parseJsonObject(text));
 
-export const readText = async (request: Request) => decodeBody(await readBody(request));
+export const readInput = async (request: Request, { maxMib = MAX_MIB, read = readObject } = {}) =>
+  parseInput(await readBody(request, maxMib), read);
+
+export const readText = async (request: Request) =>
+  requireShallow(decodeUtf8(await readBody(request)));
 
 /** Parses a body as a JSON object. An empty body counts as `{}`. */
-export function parseInput(body: Buffer, read = parseJsonObject) {
-  const input = read(decodeBody(body).trim() || "{}");
+export function parseInput(body: Buffer, read = readObject) {
+  const text = decodeUtf8(body);
+  const input = read(text.trim() || "{}");
   if (input) return input;
+  requireShallow(text);
   throw coreFault("invalid_input", "The body must be a JSON object.");
 }
 
-function decodeBody(body: Buffer): string {
-  const text = decodeUtf8(body);
+function requireShallow(text: string): string {
   if (!nestsTooDeep(text)) return text;
   throw coreFault("invalid_input", `The body may nest at most ${MAX_NESTING} deep.`);
 }

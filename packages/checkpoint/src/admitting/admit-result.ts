@@ -1,7 +1,7 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
 import { cutText, deriveId, parseJsonObject } from "@keelson/core-contracts";
-import type { AdmittedOutput } from "@keelson/safety";
-import { admit, MAX_KEPT_CHARACTERS } from "@keelson/safety";
+import type { AdmittedOutput, Findings, Policy } from "@keelson/safety";
+import { decideAdmission, MAX_KEPT_CHARACTERS, scanResult } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import { isObserving, toHolderId } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
@@ -21,6 +21,11 @@ export interface AdmitOptions {
    * that is merely too long is cut.
    */
   readonly resentAs?: () => string;
+  /** The policy as it stood when the request came, which is then not read again for each of its results. */
+  readonly policy?: Policy;
+  /** What `onScanned` was given for the very same call and result, resent. The result is then not searched again. */
+  readonly findings?: Findings;
+  readonly onScanned?: (findings: Findings) => void;
 }
 
 /**
@@ -32,22 +37,20 @@ export async function admitResult(
   context: CallContext,
   call: ToolCall,
   output: ToolResult,
-  { resentAs }: AdmitOptions = {},
+  { resentAs, policy = deps.policy(), findings: known, onScanned }: AdmitOptions = {},
 ): Promise<AdmittedOutput> {
-  const policy = deps.policy();
   const limit = policy.definition.maxResultCharacters;
   const { value, isError } = limitNesting(output);
-  const length = extractResultTexts(value).reduce((sum, text) => sum + text.length, 0);
-  const { server, definition } = deps.registry?.tools.get(call.name)?.listing ?? {};
-  const named = {
-    name: call.name,
-    alias: definition?.name,
-    server,
-    arguments: parseJsonObject(call.arguments),
-  };
+  const given = extractResultTexts(value);
+  const length = given.reduce((sum, text) => sum + text.length, 0);
   // A result that is resent comes from another machine, and must be admitted alike each time.
-  const { admission, result } = await admit(policy, named, value, length, resentAs ? {} : context);
-  const texts = extractResultTexts(result);
+  const where = resentAs ? {} : context;
+  const findings = known ?? (await scanResult(parseJsonObject(call.arguments), value, where));
+  if (!known) onScanned?.(findings);
+  const { server, definition } = deps.registry?.tools.get(call.name)?.listing ?? {};
+  const named = { name: call.name, alias: definition?.name, server };
+  const { admission, result } = decideAdmission(policy, named, value, length, findings);
+  const texts = result === value ? given : extractResultTexts(result);
 
   if (isObserving(policy, context))
     return { value: output.value, isError: output.isError, admission, texts: cutParts(texts) };

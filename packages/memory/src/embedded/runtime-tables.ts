@@ -13,6 +13,7 @@ const DEPENDENT_TABLES = {
   allowances: "event_id",
   jobs: "subject",
   conversation_histories: "run",
+  turn_receipts: "run",
 };
 
 /**

@@ -48,12 +48,13 @@ export function listRequestReferences({
 }: Json): Reference[] {
   const found: Reference[] = [];
   function visit(value: unknown, around: Reference["use"]): void {
-    if (!isObject(value)) return;
+    if (Array.isArray(value)) for (const item of value) visit(item, around);
+    if (!isObject(value) || Array.isArray(value)) return;
     const use = value.role === "system" || value.role === "developer" ? "offered" : around;
-    for (const [field, inner] of Object.entries(value)) {
-      if (FREE_FORM.test(field) || CITING.test(field)) continue;
+    for (const field of Object.keys(value)) {
+      const inner = value[field];
       for (const reference of readField(field, inner, use)) found.push(reference);
-      visit(inner, use);
+      if (isObject(inner) && !FREE_FORM.test(field) && !CITING.test(field)) visit(inner, use);
     }
   }
   visit([tools, system], "offered");

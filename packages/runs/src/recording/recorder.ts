@@ -69,8 +69,8 @@ export interface RecorderOptions {
   readonly clientAsks?: boolean;
   /** Keeps tools' names and verdicts, and no message, argument or result. */
   readonly keepsMetadataOnly?: boolean;
-  /** A name for a message's part that is the same each time that the client resends it. */
-  nameMessage?(part: MessagePart): Promise<string | undefined>;
+  /** A name for a message's part that is the same each time that the client resends it. Null if the part is known to be stored. */
+  nameMessage?(part: MessagePart): Promise<string | null | undefined>;
   /** The same for a call that goes out to the client, which will send it back with its result. */
   nameCall?(call: ToolCall): string;
   /** The same for a result, so that a second one for a call is told from the first, resent. */
@@ -194,6 +194,7 @@ export function createRecorder(
       for (const [at, part] of keepsMetadataOnly ? [] : parts.entries()) {
         const { role, storedText: text = part.text, origin, isIncomplete } = part;
         const name = key ? `${key}${at > 0 ? `-${at}` : ""}` : await options.nameMessage?.(part);
+        if (name === null) continue;
         const identity = name && toMessageIdentity(name);
         const continues = parts.slice(0, at).some((earlier) => earlier.role === role) || undefined;
         queue.add({

@@ -3,7 +3,7 @@ import { type Call, listRules } from "../judging/examine.js";
 import type { Policy } from "../policy/policy.js";
 import type { Surroundings } from "../situation.js";
 import { readKnownSecrets } from "./known-secrets.js";
-import { redactValue } from "./redact-value.js";
+import { type Findings, maskValue, scanValue } from "./redact-value.js";
 import { findSecretSource } from "./secret-files.js";
 
 /** The decision on a tool's result: pass it on, pass it on redacted, or withhold it. */
@@ -37,9 +37,25 @@ export async function admit<Result>(
   length = typeof given === "string" ? given.length : (JSON.stringify(given)?.length ?? 0),
   where: Surroundings = {},
 ): Promise<Admitted<Result>> {
-  const source = findSecretSource(call.arguments);
-  const known = readKnownSecrets(source, where);
-  const { value: result, kinds } = await redactValue(given, { source, known });
+  const findings = await scanResult(call.arguments, given, where);
+  return decideAdmission(policy, call, given, length, findings);
+}
+
+/** The first half of `admit`, which is the costly one: finds a result's credentials. No policy bears on it. */
+export function scanResult(args: Call["arguments"], given: unknown, where: Surroundings) {
+  const source = findSecretSource(args);
+  return scanValue(given, { source, known: readKnownSecrets(source, where) });
+}
+
+/** The second half of `admit`. */
+export function decideAdmission<Result>(
+  policy: Policy,
+  call: Omit<Call, "arguments">,
+  given: Result,
+  length: number,
+  findings: Findings,
+): Admitted<Result> {
+  const { value: result, kinds } = maskValue(given, findings);
   if (listRules(policy, call).some((rule) => rule.results === "quarantine")) {
     return { result, admission: { outcome: "quarantine", reason: "rule_quarantines" } };
   }

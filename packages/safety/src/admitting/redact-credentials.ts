@@ -15,14 +15,11 @@ const MAY_HOLD_A_KEY = /(?<![\w+/=.~-])[\w+/=.~-]{16}|xox|xapp/;
 /** The id of an AWS user, role or group, which opens nothing. */
 const AWS_ID = /^A(?:GP|ID|RO|IP|NP|NV)A[A-Z\d]{16}$/;
 
-/** Replaces each credential, and nothing around it. Returns the kind of each one. */
-export async function redactCredentials(
-  text: string,
-  context?: TextContext,
-): Promise<{ text: string; kinds: string[] }> {
-  const spans = [...(await findVendorKeys(text)), ...findOwnCredentials(text, context)];
-  return replaceWithMarks(text, spans);
-}
+/** Finds each credential, and nothing around it. */
+export const findCredentials = async (text: string, context?: TextContext) => [
+  ...(await findVendorKeys(text)),
+  ...findOwnCredentials(text, context),
+];
 
 /** Puts a mark in the place of each span. Spans that overlap get one. */
 export function replaceWithMarks(text: string, spans: readonly CredentialSpan[]) {

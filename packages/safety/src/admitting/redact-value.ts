@@ -1,32 +1,59 @@
 import { isBase64File, mapStrings } from "@keelson/core-contracts";
+import type { CredentialSpan } from "./credential-shapes.js";
 import type { SecretHints, TextContext } from "./find-credentials.js";
-import { redactCredentials } from "./redact-credentials.js";
+import { findCredentials, replaceWithMarks } from "./redact-credentials.js";
 import { findSecretSource } from "./secret-files.js";
 import { classifyField } from "./secret-names.js";
 
 /** Shorter field names are not scanned. No credential is that short, and most names are. */
 const MIN_NAME_LENGTH = 20;
 
+/**
+ * Where the credentials in a JSON value are: the place of each text that has any, among the value's distinct texts, and
+ * the spans in it. It holds none of their characters.
+ */
+export type Findings = readonly (readonly [text: number, spans: readonly CredentialSpan[]])[];
+
 /** Replaces the credentials in a JSON value's strings. Returns a copy, and each credential's kind. */
 export async function redactValue<Value>(
   given: Value,
   hints: SecretHints = {},
 ): Promise<{ value: Value; kinds: string[] }> {
-  const toKey = (text: string, { field }: TextContext) => `${field}\0${text}`;
-  const texts = new Map<string, [string, TextContext]>();
-  changeTexts(given, (text, place) => texts.set(toKey(text, place), [text, place]) && text);
+  return maskValue(given, await scanValue(given, hints));
+}
 
-  const redacted = new Map<string, string>();
-  const kinds: string[][] = [];
-  for (const [key, [text, place]] of texts) {
-    const found = await redactCredentials(text, { ...hints, ...place });
-    if (found.kinds.length === 0) continue;
-    redacted.set(key, found.text);
-    kinds.push(found.kinds);
+export async function scanValue(given: unknown, hints: SecretHints): Promise<Findings> {
+  const findings: Findings[number][] = [];
+  for (const [at, [text, place]] of listTexts(given).entries()) {
+    const spans = await findCredentials(text, { ...hints, ...place });
+    if (spans.length > 0) findings.push([at, spans]);
   }
-  if (redacted.size === 0) return { value: given, kinds: [] };
+  return findings;
+}
+
+/** Puts marks where `scanValue` found credentials in this same value. */
+export function maskValue<Value>(given: Value, findings: Findings) {
+  if (findings.length === 0) return { value: given, kinds: [] };
+  const texts = listTexts(given);
+  const redacted = new Map<string, string>();
+  const kinds = findings.flatMap(([at, spans]) => {
+    const [text = "", place = {}] = texts[at] ?? [];
+    const masked = replaceWithMarks(text, spans);
+    redacted.set(toKey(text, place), masked.text);
+    return masked.kinds;
+  });
   const value = changeTexts(given, (text, place) => redacted.get(toKey(text, place)) ?? text);
-  return { value, kinds: kinds.flat() };
+  return { value, kinds };
+}
+
+const toKey = (text: string, { field }: TextContext) => `${field}\0${text}`;
+
+/** A value's distinct texts, each with where it stands. */
+function listTexts(value: unknown): [string, TextContext][] {
+  if (typeof value === "string") return [[value, {}]];
+  const texts = new Map<string, [string, TextContext]>();
+  changeTexts(value, (text, place) => texts.set(toKey(text, place), [text, place]) && text);
+  return [...texts.values()];
 }
 
 /** Replaces the credentials in a call's arguments, and the secret values that it writes to a file such as `.env`. */

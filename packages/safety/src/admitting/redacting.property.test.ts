@@ -1,7 +1,6 @@
 import { TOKEN } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { redactCredentials } from "./redact-credentials.js";
 import { redactValue } from "./redact-value.js";
 
 const filler = fc.string({ unit: fc.constantFrom(..."ab \n\"',()é😀", "\\n") });
@@ -9,11 +8,11 @@ const filler = fc.string({ unit: fc.constantFrom(..."ab \n\"',()é😀", "\\n") 
 it("replaces each credential and nothing around it, and finds none the second time", async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(filler, { minLength: 1, maxLength: 4 }), async (pieces) => {
-      const { text, kinds } = await redactCredentials(pieces.join(` ${TOKEN} `));
+      const { value: text, kinds } = await redactValue(pieces.join(` ${TOKEN} `));
 
       expect(text).toBe(pieces.join(" [redacted github credential] "));
       expect(kinds).toHaveLength(pieces.length - 1);
-      expect((await redactCredentials(text)).kinds).toEqual([]);
+      expect((await redactValue(text)).kinds).toEqual([]);
     }),
   );
 });

@@ -45,7 +45,8 @@ export function findClientText(text: string): ClientRange[] {
     reached = end;
   };
 
-  for (const { 0: opening, 1: name, index: start } of text.matchAll(OPENING)) {
+  const openings = text.includes("<") ? text.matchAll(OPENING) : [];
+  for (const { 0: opening, 1: name, index: start } of openings) {
     if (start < reached) continue;
     const fences = ranges.length > 0 ? [] : (text.slice(reached, start).match(/^```/gm) ?? []);
     isInCodeBlock = isInCodeBlock !== (fences.length % 2 === 1);

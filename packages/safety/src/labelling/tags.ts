@@ -42,6 +42,7 @@ const isInBackticks = (text: string, { start, end }: TextRange) =>
 
 /** The places where a text repeats one of Keelson's own briefs. */
 export function findBriefs(text: string): TextRange[] {
+  if (!text.includes(`<${RECALLED_TAG}>`)) return [];
   return [...text.matchAll(BRIEF)].flatMap(({ 0: brief, index: start }) =>
     isMentioned(text, { start, end: start + RECALLED_TAG.length + 2 })
       ? []
@@ -54,6 +55,7 @@ export function findBriefs(text: string): TextRange[] {
  * inside cannot end it early. With no closing tag it runs to the end, unless the tag is only a word in a sentence.
  */
 export function findExternal(text: string): TextRange | undefined {
+  if (!text.includes(EXTERNAL_OPENING)) return undefined;
   const last = text.lastIndexOf(EXTERNAL_CLOSING);
   const closing = { start: last, end: last + EXTERNAL_CLOSING.length };
   for (const { index: start } of text.matchAll(new RegExp(EXTERNAL_OPENING, "g"))) {
@@ -81,6 +83,7 @@ export function createPrivateFilter(): PrivateFilter {
   return {
     isOpen: () => depth > 0,
     filter(text) {
+      if (depth === 0 && text.search(PRIVATE_TAG) === -1) return text;
       let [kept, from] = ["", 0];
       const keepUpTo = (to: number) => {
         const piece = text.slice(from, to);
