@@ -19,7 +19,7 @@ import { type ArtifactHold, hold, listHolders, release } from "./references/hold
 import { dump, load, migrations } from "./storage/tables.js";
 import type { VersionKey } from "./storage/versions.js";
 import { eraseArtifacts } from "./writing/erase.js";
-import { type PutDeps, type PutResult, putArtifact } from "./writing/put.js";
+import { createArtifacts, type PutDeps, type PutResult, putArtifact } from "./writing/put.js";
 import { redactText } from "./writing/redact-text.js";
 import { setStatus } from "./writing/set-status.js";
 
@@ -39,6 +39,12 @@ export interface ArtifactStore {
     kind: ArtifactKind<Body, Status>,
     draft: ArtifactDraft<z.input<Body>, NoInfer<Status>>,
   ): Promise<PutResult>;
+  /** Writes the first versions of new artifacts, with a few statements for all of them. */
+  create<Body extends z.ZodType, Status extends string>(
+    tx: Transaction,
+    kind: ArtifactKind<Body, Status>,
+    drafts: readonly ArtifactDraft<z.input<Body>, NoInfer<Status>>[],
+  ): Promise<Artifact[]>;
   /** Moves a version to another status, if its kind's lifecycle allows that. */
   setStatus<Status extends string>(
     tx: Transaction,
@@ -91,6 +97,8 @@ export function createArtifactStore(deps: ArtifactStoreDeps): ArtifactStore {
     },
     put: async (tx, kind, draft) =>
       putArtifact({ now, missingEvents }, tx, requireDeclared(kind), draft),
+    create: async (tx, kind, drafts) =>
+      createArtifacts({ now, missingEvents }, tx, requireDeclared(kind), drafts),
     setStatus: async (tx, kind, version, status) =>
       setStatus(tx, requireDeclared(kind), version, status),
     get: getArtifact,

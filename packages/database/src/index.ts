@@ -4,7 +4,8 @@ export type { Dialect } from "./dialect.js";
 export { openDatabase } from "./open-database.js";
 export { fromPostgresPool, type PostgresPool } from "./postgres/from-postgres-pool.js";
 export { readDatabaseSize } from "./read-database-size.js";
-export { writeInSteps } from "./write-in-steps.js";
+export { openScratch, type Scratch } from "./sqlite/open-scratch.js";
+export { createStepWriter, type StepWriter, writeInSteps } from "./write-in-steps.js";
 
 // Declaring a package's tables, and migrating them.
 export { migrate, migrateOrClose } from "./parts/migrate.js";

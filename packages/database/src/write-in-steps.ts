@@ -1,8 +1,44 @@
 import type { Database, Transaction } from "./database.js";
 
-/** How long a step should hold the store and the event loop. */
-const STEP_MS = 10;
-const FIRST_SIZE = 8;
+/** How large the steps of a long job may be. */
+export interface StepOptions {
+  /** How long a step should hold the store and the event loop. */
+  readonly stepMs?: number;
+  /** The first step's size. Much of a small step's time is fixed, so a slow machine would gain nothing below it. */
+  readonly minSize?: number;
+  readonly maxSize?: number;
+}
+
+/** The short transactions of one long job. */
+export interface StepWriter {
+  /** How many items the next step should handle, going by how long the last one took. */
+  readonly size: number;
+  /** Runs a step of `count` items, once the event loop and the writers that wait have had their turn. */
+  write<Result>(count: number, step: (tx: Transaction) => Promise<Result>): Promise<Result>;
+}
+
+/** For a job that prepares each step before it takes the lock. Any other uses `writeInSteps`. */
+export function createStepWriter(
+  database: Database,
+  { stepMs = 10, minSize = 8, maxSize = 500 }: StepOptions = {},
+): StepWriter {
+  let size = Math.min(minSize, maxSize);
+  return {
+    get size() {
+      return size;
+    },
+    async write(count, step) {
+      await database.giveWay();
+      return database.transaction(async (tx) => {
+        const began = performance.now();
+        const result = await step(tx);
+        const fitting = Math.ceil((count * stepMs) / (performance.now() - began));
+        size = Math.min(Math.max(fitting, minSize), size * 2, maxSize);
+        return result;
+      });
+    },
+  };
+}
 
 /**
  * Runs a long job as short transactions, and lets other writers and the event loop in between.
@@ -12,18 +48,8 @@ const FIRST_SIZE = 8;
 export async function writeInSteps(
   database: Database,
   step: (tx: Transaction, size: number) => Promise<boolean>,
-  { maxSize = 500 }: { readonly maxSize?: number } = {},
+  options?: StepOptions,
 ): Promise<void> {
-  let size = Math.min(FIRST_SIZE, maxSize);
-  for (let hasMore = true; hasMore; ) {
-    await database.giveWay();
-    hasMore = await database.transaction(async (tx) => {
-      const began = performance.now();
-      const isUnfinished = await step(tx, size);
-      const fitting = Math.ceil((size * STEP_MS) / (performance.now() - began));
-      // Much of a small step's time is fixed, so a slow machine would gain nothing below the first size.
-      size = Math.min(Math.max(fitting, FIRST_SIZE), size * 2, maxSize);
-      return isUnfinished;
-    });
-  }
+  const steps = createStepWriter(database, options);
+  while (await steps.write(steps.size, (tx) => step(tx, steps.size)));
 }

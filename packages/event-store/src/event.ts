@@ -1,4 +1,4 @@
-import type { EventType, Origin, Sensitivity } from "@keelson/core-contracts";
+import type { EventType, Origin, SealedContent, Sensitivity } from "@keelson/core-contracts";
 import { type ArtifactRef, deriveId } from "@keelson/core-contracts";
 import type { z } from "zod";
 
@@ -30,6 +30,8 @@ export interface Envelope {
 export interface EventDraft extends Envelope {
   readonly type: EventType;
   readonly payload: unknown;
+  /** Set by `sealDraft`. It is ignored if the draft has been given another payload since. */
+  readonly sealed?: { readonly payload: unknown; readonly content: SealedContent };
 }
 
 /** A stored event. */

@@ -6,6 +6,7 @@ export { deriveEventId, draft, type Envelope, type EventDraft } from "./event.js
 export { getConflictingEventId } from "./faults.js";
 export type { AppendOptions } from "./writing/append.js";
 export type { Appended } from "./writing/plan-append.js";
+export { type SealedDraft, sealDraft } from "./writing/prepare-event.js";
 
 // Reading and following events.
 export { type JournalEvent, payloadOf } from "./event.js";

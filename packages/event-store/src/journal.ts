@@ -39,6 +39,7 @@ import {
 } from "./reading/query.js";
 import { dump, load, migrations } from "./storage/tables.js";
 import { type AppendOptions, appendEvents } from "./writing/append.js";
+import { checkEvents } from "./writing/check-events.js";
 import { erasePayloads } from "./writing/erase.js";
 import { OWN_EVENTS } from "./writing/erasure-events.js";
 import type { Appended } from "./writing/plan-append.js";
@@ -66,6 +67,11 @@ export interface Journal {
     drafts: readonly EventDraft[],
     options?: AppendOptions,
   ): Promise<Appended[]>;
+  /**
+   * Throws if a draft is invalid, or conflicts with a stored event or another draft, as `append` would.
+   * It writes nothing, and returns the events that are stored already, whatever their scope.
+   */
+  check(reader: Reader, drafts: readonly EventDraft[]): Promise<Map<string, JournalEvent>>;
   /** Reads a page of events by time or, for one `stream`, in the order of its chain. */
   query(reader: Reader, scope: Scope, query: EventQuery): Promise<Page<JournalEvent>>;
   /** Reads the events with these ids that exist and are in scope. */
@@ -134,6 +140,7 @@ export function createJournal(given: JournalDeps): Journal {
       throw journalFault("event_type_undeclared", message);
     },
 
+    check: (reader, drafts) => checkEvents(deps, reader, drafts),
     query: queryEvents,
     projects: (reader, scope) => listProjectsInScope(reader, "events", scope),
     queryPlaced: queryEventsWithCursors,

@@ -79,6 +79,10 @@ export const createWriteContext = (
   tx,
 });
 
+/** Runs `work` in a transaction of its own, as the same caller. */
+export const transact = <Result>(from: ReadContext, work: (to: WriteContext) => Promise<Result>) =>
+  from.database.transaction((tx) => work(createWriteContext(from, from.caller, tx)));
+
 /**
  * Locks these projects until the transaction ends, so that each writer sees the duplicates and
  * conflicts that the previous one stored.

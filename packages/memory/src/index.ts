@@ -21,6 +21,7 @@ export { memoryKinds } from "./model/kinds.js";
 export { deriveCommitTool } from "./operations/commit-tool.js";
 export { memoryOperations } from "./operations/memory-operations.js";
 export type { MemoryServices } from "./operations/operation.js";
+export { importPart } from "./importing/tables.js";
 export { idempotencyKeys, type KeyRow } from "./writing/idempotency-keys.js";
 
 // Writing, with a context from `Memory`.
@@ -32,7 +33,7 @@ export { WriteReceipt } from "./model/receipt.js";
 export { rememberLearned, withdrawRun } from "./writing/learned.js";
 export { resolveMessageOrigin } from "./writing/messages.js";
 export { remember } from "./writing/remember.js";
-export { writeEvents } from "./writing/write.js";
+export { analyseMessages, writeEvents } from "./writing/write.js";
 
 // Reading, with a context from `Memory`.
 
@@ -61,6 +62,7 @@ export { readJsonRecords } from "./importing/read-json-records.js";
 
 // Exporting and redacting.
 
+export { waitForImports } from "./importing/import-lease.js";
 export type { ErasureHost } from "./redacting/erase.js";
 export { exportItems } from "./redacting/export-items.js";
 export { type RedactionRequest, redactRecords } from "./redacting/redact.js";

@@ -12,7 +12,7 @@ export type { Found, Search } from "./search/search.js";
 
 // Vectors, for search by meaning.
 
-export { digestEntry } from "./storage/write-entries.js";
+export { digestEntry } from "./analysis/analyse-entry.js";
 export type { VectorSpace } from "./vectors/space.js";
 
 // Traces, which explain a search.

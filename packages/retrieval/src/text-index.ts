@@ -1,14 +1,27 @@
 import type { Page } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
 import { definePortableTables, listProjectsInScope, type StorePart } from "@keelson/database";
-import { createTermWriter } from "./analysis/term-string.js";
-import type { Entry, Hit } from "./entry.js";
+import {
+  analyseAhead,
+  createEntryAnalyser,
+  type EntryAnalyser,
+  type EntryText,
+} from "./analysis/analyse-entry.js";
+import type { Entry, Hit, TextLocator } from "./entry.js";
 import { type BrowseRequest, browse } from "./search/browse.js";
 import type { IndexScope } from "./search/filter.js";
 import { type Found, type Search, search } from "./search/search.js";
 import { migrations } from "./storage/migrations.js";
 import { dropTraces, findTrace, storeTraces } from "./storage/traces.js";
-import { addEntries, clearEntries, removeEntries, scrubPostings } from "./storage/write-entries.js";
+import {
+  addEntries,
+  clearEntries,
+  findLastEntry,
+  readFacetState,
+  removeEntries,
+  scrubPostings,
+  trimEntries,
+} from "./storage/write-entries.js";
 import { createNearestSearch } from "./vectors/nearest.js";
 import {
   countUnembedded,
@@ -31,8 +44,31 @@ export interface TextIndex {
   add(tx: Transaction, entries: readonly Entry[]): Promise<void>;
   /**
    * Replaces all the entries of the records that have these ids. Unchanged text keeps its vectors.
+   * With `keepVectors` all text does, until `vectors.dropUnused`.
    */
-  replace(tx: Transaction, ids: readonly string[], entries: readonly Entry[]): Promise<void>;
+  replace(
+    tx: Transaction,
+    ids: readonly string[],
+    entries: readonly Entry[],
+    options?: { keepVectors?: boolean },
+  ): Promise<void>;
+  /**
+   * Analyses texts before a transaction opens. The result is this same index, whose `add` and
+   * `replace` do not analyse them again.
+   */
+  analyseAhead(texts: readonly EntryText[]): TextIndex;
+  /**
+   * For a record that is indexed in several transactions: finds its entry that was added last, and
+   * removes up to `count` from the end. `trim` leaves the first entry and all vectors, and says whether more could go.
+   */
+  findLast(reader: Reader, id: string): Promise<TextLocator | undefined>;
+  trim(tx: Transaction, id: string, count: number): Promise<boolean>;
+  /** Counts the entries that have a facet, and numbers the last. If both stay the same, so have the entries. */
+  readFacetState(
+    reader: Reader,
+    project: string,
+    facet: string,
+  ): Promise<{ count: number; last: number }>;
   /** Removes every entry, ahead of a rebuild. Vectors stay, for the entries that come back. */
   clear(tx: Transaction): Promise<void>;
   /** Ranks the entries that match a query, within the scope. */
@@ -46,6 +82,7 @@ export interface TextIndex {
     lacking: typeof listUnembedded;
     countLacking: typeof countUnembedded;
     store: typeof storeVectors;
+    dropUnused: typeof dropUnusedVectors;
   };
   /** Stores and finds the traces of the last 1,000 searches. */
   readonly traces: { keep: typeof storeTraces; find: typeof findTrace };
@@ -53,9 +90,8 @@ export interface TextIndex {
 
 /** Creates an index that works on any database to which its `part` has been migrated. */
 export function createTextIndex({ postingBudget = 10_000 }: TextIndexOptions = {}): TextIndex {
-  const writeTerms = createTermWriter();
   const deps = { postingBudget, nearest: createNearestSearch() };
-  return {
+  const buildIndex = (analyser: EntryAnalyser): TextIndex => ({
     part: {
       name: "index",
       migrations,
@@ -69,17 +105,27 @@ export function createTextIndex({ postingBudget = 10_000 }: TextIndexOptions = {
       // The index is a projection: it is rebuilt after a load, and holds no hashes.
       ...definePortableTables({}),
     },
-    add: (tx, entries) => addEntries(writeTerms, tx, entries),
-    async replace(tx, ids, entries) {
+    add: (tx, entries) => addEntries(analyser, tx, entries),
+    async replace(tx, ids, entries, { keepVectors } = {}) {
       const removed = await removeEntries(tx, ids);
-      await addEntries(writeTerms, tx, entries);
-      await dropUnusedVectors(tx, removed);
+      await addEntries(analyser, tx, entries);
+      if (!keepVectors) await dropUnusedVectors(tx, removed);
     },
+    analyseAhead: (texts) => buildIndex(analyseAhead(analyser, texts)),
+    findLast: findLastEntry,
+    trim: trimEntries,
+    readFacetState,
     clear: clearEntries,
     browse,
     projects: (reader, scope) => listProjectsInScope(reader, "search_entries", scope),
     search: (reader, scope, request) => search(deps, reader, scope, request),
-    vectors: { lacking: listUnembedded, countLacking: countUnembedded, store: storeVectors },
+    vectors: {
+      lacking: listUnembedded,
+      countLacking: countUnembedded,
+      store: storeVectors,
+      dropUnused: dropUnusedVectors,
+    },
     traces: { keep: storeTraces, find: findTrace },
-  };
+  });
+  return buildIndex(createEntryAnalyser());
 }

@@ -41,6 +41,7 @@ import {
   deriveCommitTool,
   fillVectors,
   idempotencyKeys,
+  importPart,
   type Memory,
   MemoryWritten,
   memoryOperations,
@@ -48,6 +49,7 @@ import {
   reportOperations,
   runsFormat,
   SourceWritten,
+  waitForImports,
 } from "@keelson/memory";
 import { createModelProxy, type ModelProxy, modelProxyPart } from "@keelson/model-proxy";
 import {
@@ -142,6 +144,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     budgets.part,
     modelProxyPart,
     idempotencyKeys.part,
+    importPart,
     sessionsPart,
     projectsPart,
   ];
@@ -167,12 +170,14 @@ export async function createServices(database: Database, config: KeelsonConfig):
       await schedules.sync(tx);
     },
   });
-  const redact = (caller: Caller, request: RedactionRequest) =>
-    redactEverywhere(
+  const redact = async (caller: Caller, request: RedactionRequest) => {
+    if (request.confirm) await waitForImports({ reader: database });
+    return redactEverywhere(
       { ...stores, memory, entities, parts: [...parts, createWakingPart(stores)] },
       caller,
       request,
     );
+  };
   const history = { ...stores, memory, schemas };
   const retention = createRetention(stores, config, indexes);
   const embedding =

@@ -19,10 +19,11 @@ const TABLES = `allowances artifact_bodies artifact_capabilities artifact_refere
   conversation_histories entity_activity
   entity_identifiers entity_keys entity_names entity_revision event_epoch
   event_followers event_payloads event_segments event_streams events history_events
-  history_tokens history_types holds idempotency_keys jobs keelson_migrations
+  history_tokens history_types holds idempotency_keys import_leases jobs keelson_migrations
   provider_references rate_turns reused_results search_entries search_postings search_terms
   search_totals search_traces search_vectors sessions signature_epoch spent_tokens
-  text_signatures tool_pins`.split(/\s+/);
+  text_signatures tool_pins
+  transcript_cursors`.split(/\s+/);
 
 const policy = definePolicy({
   version: 1,

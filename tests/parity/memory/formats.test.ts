@@ -146,14 +146,14 @@ describe("other programs' files", () => {
     const progress = [];
     const counts = await keelson.import(
       { path: join(tempFolder({ "Export.ZIP": zip }), "Export.ZIP") },
-      { onProgress: ({ counts }) => progress.push(counts.messages) },
+      { onProgress: ({ task, counts }) => progress.push(`${task} ${counts.messages}`) },
     );
 
     expect(counts).toMatchObject({
       imported: { messages: 2 },
       skipped: { "not a known format": 2 },
     });
-    expect(progress).toEqual([1, 2]);
+    expect(progress).toEqual(["Reading 1", "Reading 2", "Storing 1", "Storing 2"]);
     expect((await stored(keelson))[0]).toMatchObject({
       title: "Camping",
       conversation: "c1",

@@ -1,6 +1,11 @@
 import type { Caller } from "@keelson/core-contracts";
-import { deriveEventId, type EventDraft, getConflictingEventId } from "@keelson/event-store";
-import { lockProjects, type WriteContext, writeEvents } from "@keelson/memory";
+import {
+  deriveEventId,
+  type EventDraft,
+  getConflictingEventId,
+  sealDraft,
+} from "@keelson/event-store";
+import { analyseMessages, lockProjects, type WriteContext, writeEvents } from "@keelson/memory";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
 import { addToHistory } from "../indexing/history-index.js";
@@ -19,16 +24,23 @@ export async function ingestEvents(
 ) {
   const entries: DraftedEvent[] = [];
   for (const [at, checked] of (await checkEvents(deps, caller, events)).entries()) {
-    const draft = await draftEvent(caller, checked, project).catch((error) =>
-      Promise.reject(prefixEventIndex(at, events.length, error)),
-    );
+    const draft = await draftEvent(caller, checked, project)
+      .then(sealDraft)
+      .catch((error) => Promise.reject(prefixEventIndex(at, events.length, error)));
     entries.push({ draft, id: deriveEventId(draft.project, draft.identity ?? ""), ...checked });
   }
+
+  const index = analyseMessages(
+    deps.memory.readAs(caller),
+    entries.map(({ draft }) => draft),
+  );
 
   return deps.memory
     .writeAs(caller, async (to) => {
       await requireCited(to, entries);
-      const results = await writeEvents(to, await linkCauses(to, entries), { areClean: true });
+      const results = await writeEvents({ ...to, index }, await linkCauses(to, entries), {
+        areClean: true,
+      });
       await addToHistory(
         deps,
         to.tx,

@@ -1,6 +1,6 @@
 import type { ArtifactRef } from "@keelson/core-contracts";
 import type { Reader, Transaction } from "@keelson/database";
-import { executeInSlices } from "@keelson/database";
+import { executeInSlices, insertRows } from "@keelson/database";
 import { artifactFault } from "../faults.js";
 import type { Tables } from "../storage/tables.js";
 import { formatVersionKey, isOneOf, type VersionKey } from "../storage/versions.js";
@@ -38,12 +38,7 @@ export async function hold(tx: Transaction, holds: readonly ArtifactHold[]): Pro
     const message = `This project has no artifact ${formatVersionKey(artifact)} with that digest.`;
     throw artifactFault("artifact_not_found", message);
   });
-  await executeInSlices(rows, (slice) =>
-    tables
-      .insertInto("artifact_references")
-      .values(slice)
-      .onConflict((conflict) => conflict.doNothing()),
-  );
+  await insertRows(tx, "artifact_references", rows, "on conflict do nothing");
 }
 
 export async function release(tx: Transaction, holders: readonly string[]): Promise<void> {

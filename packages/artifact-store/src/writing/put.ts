@@ -9,7 +9,7 @@ import {
   sealContent,
 } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
-import { executeInSlices } from "@keelson/database";
+import { insertRows } from "@keelson/database";
 import { z } from "zod";
 import type { Artifact, ArtifactDraft } from "../artifact.js";
 import { artifactFault } from "../faults.js";
@@ -56,17 +56,24 @@ const CheckedDraft = z.object({
 });
 type CheckedDraft = z.infer<typeof CheckedDraft>;
 
+/** Validates a draft, and seals its body. */
+function prepareDraft({ kind, body: schema, lifecycle }: ArtifactKind, given: ArtifactDraft) {
+  const draft = parse(CheckedDraft, given, kind);
+  // Building a schema is slow, so that is left until it has an error to word.
+  if (!Object.hasOwn(lifecycle, draft.status))
+    parse(z.object({ status: z.enum(Object.keys(lifecycle)) }), draft, kind);
+  draft.capabilities = [...new Set(draft.capabilities)].sort();
+  return { draft, content: sealContent(parse(schema, given.body, `${kind} body`)) };
+}
+
 export async function putArtifact(
-  { now, missingEvents }: PutDeps,
+  deps: PutDeps,
   tx: Transaction,
-  { kind, body: schema, lifecycle }: ArtifactKind,
+  declared: ArtifactKind,
   given: ArtifactDraft,
 ): Promise<PutResult> {
-  const draft = parse(CheckedDraft, given, kind);
-  const { id, project, status, origin, sensitivity, provenance, parents, uses } = draft;
-  parse(z.object({ status: z.enum(Object.keys(lifecycle)) }), { status }, kind);
-  const { digest, ...content } = sealContent(parse(schema, given.body, `${kind} body`));
-  const capabilities = [...new Set(draft.capabilities)].sort();
+  const { draft, content } = prepareDraft(declared, given);
+  const [{ id }, { kind }] = [draft, declared];
 
   const latest = await lockHead(tx, kind, draft);
   const newest = await selectNewest(tx, id).executeTakeFirst();
@@ -79,8 +86,7 @@ export async function putArtifact(
     : newest;
   if (stored?.fingerprint === content.fingerprint) {
     const artifact = toArtifact(stored);
-    if (hasSameLabels(artifact, { ...draft, capabilities }))
-      return { outcome: "unchanged", artifact };
+    if (hasSameLabels(artifact, draft)) return { outcome: "unchanged", artifact };
   }
   if (draft.ifLatest !== undefined && draft.ifLatest !== (newest?.version ?? null)) {
     throw artifactFault(
@@ -90,44 +96,93 @@ export async function putArtifact(
   }
   const version = chooseNextVersion(id, latest, draft.version);
 
-  const [uncited] = (await missingEvents?.(tx, project, provenance.events ?? [])) ?? [];
-  if (uncited !== undefined) {
+  const [artifact] = await insertVersions(deps, tx, kind, [{ draft, content, version }]);
+  const heads = tx.tables<Tables>().updateTable("artifacts");
+  await heads.set({ latest: version }).where("id", "=", id).execute();
+  return { outcome: "created", artifact: artifact as Artifact };
+}
+
+export async function createArtifacts(
+  deps: PutDeps,
+  tx: Transaction,
+  declared: ArtifactKind,
+  drafts: readonly ArtifactDraft[],
+): Promise<Artifact[]> {
+  const { kind } = declared;
+  const versions = drafts.map((given) => {
+    const { draft, content } = prepareDraft(declared, given);
+    return { draft, content, version: chooseNextVersion(draft.id, null, draft.version) };
+  });
+  const created = await insertRows<{ id: string }>(
+    tx,
+    "artifacts",
+    versions.map(({ draft: { id, project }, version }) => ({ id, project, kind, latest: version })),
+    "on conflict (id) do nothing returning id",
+  );
+  const free = new Set(created.map(({ id }) => id));
+  const taken = drafts.find(({ id }) => !free.delete(id));
+  if (taken) throw artifactFault("artifact_conflict", `${taken.id} is taken. Use a new id.`);
+  return insertVersions(deps, tx, kind, versions);
+}
+
+async function insertVersions(
+  { now, missingEvents }: PutDeps,
+  tx: Transaction,
+  kind: string,
+  versions: readonly (ReturnType<typeof prepareDraft> & { version: string })[],
+): Promise<Artifact[]> {
+  for (const { draft } of versions) {
+    const { events = [] } = draft.provenance;
+    const [uncited] =
+      (events.length > 0 && (await missingEvents?.(tx, draft.project, events))) || [];
+    if (uncited === undefined) continue;
     const message = `provenance names ${uncited}, which is no event of this project.`;
     throw artifactFault("cited_event_not_found", message);
   }
-  const holder = formatVersionKey({ id, version });
   await hold(
     tx,
-    [...parents, ...uses].map((artifact) => ({ holder, project, artifact })),
+    versions.flatMap(({ draft: { id, project, parents, uses }, version }) => {
+      const holder = formatVersionKey({ id, version });
+      return [...parents, ...uses].map((artifact) => ({ holder, project, artifact }));
+    }),
   );
 
-  const links = JSON.stringify({ provenance, parents, uses, capabilities });
-  const fixed = {
-    id,
-    version,
-    project,
-    kind,
-    origin,
-    sensitivity,
-    created_at: now(),
-    links,
-    digest,
-  };
-  const row = { ...fixed, status, hash: hashVersion(fixed) };
-
-  const tables = tx.tables<Tables>();
-  await tables.insertInto("artifact_versions").values(row).execute();
-  await tables
-    .insertInto("artifact_bodies")
-    .values({ id, version, ...content })
-    .execute();
-  await executeInSlices(capabilities, (slice) =>
-    tables
-      .insertInto("artifact_capabilities")
-      .values(slice.map((capability) => ({ id, version, capability }))),
+  const rows = versions.map(({ draft, version, content: { digest, salt, fingerprint, body } }) => {
+    const { id, project, status, origin, sensitivity, provenance, parents, uses } = draft;
+    const links = JSON.stringify({ provenance, parents, uses, capabilities: draft.capabilities });
+    const fixed = {
+      id,
+      version,
+      project,
+      kind,
+      origin,
+      sensitivity,
+      created_at: now(),
+      links,
+      digest,
+    };
+    return {
+      version: { status, hash: hashVersion(fixed), ...fixed },
+      body: { id, version, salt, fingerprint, body },
+      capabilities: draft.capabilities.map((capability) => ({ id, version, capability })),
+    };
+  });
+  await insertRows(
+    tx,
+    "artifact_versions",
+    rows.map(({ version }) => version),
   );
-  await tables.updateTable("artifacts").set({ latest: version }).where("id", "=", id).execute();
-  return { outcome: "created", artifact: toArtifact({ ...row, body: content.body }) };
+  await insertRows(
+    tx,
+    "artifact_bodies",
+    rows.map(({ body }) => body),
+  );
+  await insertRows(
+    tx,
+    "artifact_capabilities",
+    rows.flatMap(({ capabilities }) => capabilities),
+  );
+  return rows.map(({ version, body: { body } }) => toArtifact({ body, ...version }));
 }
 
 /** Makes other writers of this artifact wait, and returns the highest version it has ever had. */

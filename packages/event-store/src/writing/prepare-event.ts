@@ -33,11 +33,27 @@ export interface PreparedEvent extends z.infer<typeof CheckedEnvelope> {
   readonly sealed: SealedContent;
 }
 
+/** A draft whose payload is valid and sealed. */
+export type SealedDraft = EventDraft & Required<Pick<EventDraft, "sealed">>;
+
+function sealPayload({ type, payload: given, sealed }: EventDraft) {
+  if (sealed && sealed.payload === given) return sealed;
+  const payload = parse(type.payload, given, `${type.type} payload`);
+  return { payload, content: sealContent(payload) };
+}
+
+/** Validates a draft and seals its payload, so that `append` has less to do inside its transaction. */
+export function sealDraft(draft: EventDraft): SealedDraft {
+  parse(CheckedEnvelope, draft, draft.type.type);
+  const sealed = sealPayload(draft);
+  return Object.assign({}, draft, { payload: sealed.payload, sealed });
+}
+
 export function prepareEvent(draft: EventDraft, ids: IdGenerator): PreparedEvent {
   const { type } = draft;
   const envelope = parse(CheckedEnvelope, draft, type.type);
-  const payload = parse(type.payload, draft.payload, `${type.type} payload`);
+  const { payload, content } = sealPayload(draft);
   const { project, identity } = envelope;
   const id = identity === undefined ? ids("evt") : deriveEventId(project, identity);
-  return { id, type, payload, sealed: sealContent(payload), ...envelope };
+  return { id, type, payload, sealed: content, ...envelope };
 }

@@ -6,10 +6,12 @@ import { coreFault, Path, ProjectField, toIso } from "@keelson/core-contracts";
 import { draft, payloadOf } from "@keelson/event-store";
 import type { PrepareOptions } from "@keelson/inference";
 import { z } from "zod";
-import { createReadContext, createWriteContext, type ReadContext } from "../deps.js";
+import { createReadContext, type ReadContext } from "../deps.js";
 import { openStores } from "../embedded/open-stores.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
+import { commitPlan } from "../importing/commit-plan.js";
 import { transcriptFormat } from "../importing/formats/transcript.js";
+import { createPlan } from "../importing/plan.js";
 import { createTally } from "../importing/tally.js";
 import { Ablation, recall } from "../reading/recall.js";
 import { type EvaluationCase, type EvaluationSuite, readSuites } from "./cases.js";
@@ -159,22 +161,22 @@ async function useSuiteStore(
   const folder = await mkdtemp(join(tmpdir(), "keelson-eval-"));
   const { deps } = await openStores(join(folder, "cases.db"), from);
   const caller = { ...from.caller, workplace: undefined };
+  const plan = createPlan(preparation.signal);
   try {
     const context = {
+      ...createReadContext(deps, caller),
+      plan,
       project,
       sensitivity: "internal",
       tally: createTally(),
       workplaceOf: () => ({ excluded: false }),
     } as const;
-    await deps.database.transaction((tx) =>
-      transcriptFormat.import(
-        { ...createWriteContext(deps, caller, tx), ...context },
-        Readable.from(messages),
-      ),
-    );
+    await transcriptFormat.import(context, Readable.from(messages));
+    await commitPlan(context);
     await fillVectors(deps, preparation);
     await use(createReadContext(deps, caller));
   } finally {
+    plan.close();
     await deps.database.close();
     await rm(folder, { recursive: true, force: true });
   }

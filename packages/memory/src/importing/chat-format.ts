@@ -1,15 +1,15 @@
-import { isWithinCeiling, type Origin, toBatches, weakestOrigin } from "@keelson/core-contracts";
+import { type Origin, toBatches, weakestOrigin } from "@keelson/core-contracts";
 import { createTurnFilter } from "@keelson/safety";
+import { deriveDraftId } from "../writing/append-cleaned.js";
 import {
   type ConversationMessage,
   draftMessage,
   MAX_MESSAGE_LENGTH,
   resolveMessageOrigin,
-  writeUnseen,
 } from "../writing/messages.js";
 import { chooseMessageProject } from "./choose-destination.js";
-import { RECORDS_PER_APPEND } from "./event-format.js";
 import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
+import { planMessages, RECORDS_PER_CHECK } from "./plan-events.js";
 
 /** A message, or the reason for leaving one out. */
 export type ImportedMessage =
@@ -17,6 +17,8 @@ export type ImportedMessage =
       readonly project?: string;
       /** The strongest origin that the message can have, if part of it may not be the speaker's own. */
       readonly origin?: Origin;
+      /** It is left out if one of the messages with these ids has been erased. */
+      readonly follows?: readonly string[];
     })
   | { readonly skipped: string };
 
@@ -37,36 +39,42 @@ export async function importMessages(
   to: ImportContext,
   messages: AsyncIterable<ImportedMessage> | Iterable<ImportedMessage>,
 ) {
-  const { tally, sensitivity } = to;
+  const { tally, sensitivity, log } = to;
   async function* draftMessages() {
-    const filterTurn = createTurnFilter();
+    const filterTurn = createTurnFilter(log?.keepLine);
     for await (const said of messages) {
-      if ("skipped" in said) tally.skip(said.skipped);
-      else if (said.text.trim() === "") tally.skip("no text");
-      else if (said.text.length > MAX_MESSAGE_LENGTH) tally.skip("over a million characters");
-      else {
-        const text = filterTurn(said.role, said.text, said.conversation);
-        // A file can claim any role, so nothing in it counts as the user's own words.
-        const { origin: atMost = "user", ...message } = said;
-        const origin = to.isHeard
-          ? weakestOrigin(resolveMessageOrigin(to, said.role), atMost)
-          : "external";
-        yield draftMessage(
-          to,
-          { ...message, text, project: said.project ?? to.project },
-          { origin, sensitivity },
-        );
+      const reason = findSkipReason(said);
+      if ("skipped" in said || reason) {
+        if (!log?.isReplaying) tally.skip(`${reason}`);
+        await to.plan.yieldTurn();
+        continue;
       }
+      const text = filterTurn(said.role, said.text, said.conversation);
+      if (log?.isReplaying) continue;
+      // A file can claim any role, so nothing in it counts as the user's own words.
+      const { origin: atMost = "user", follows, ...message } = said;
+      const origin = to.isHeard
+        ? weakestOrigin(resolveMessageOrigin(to, said.role), atMost)
+        : "external";
+      const project = said.project ?? to.project;
+      const labels = { origin, sensitivity };
+      const toId = (id: string) =>
+        deriveDraftId(draftMessage(to, { ...message, id, project }, labels));
+      yield {
+        event: draftMessage(to, { ...message, text, project }, labels),
+        follows: follows?.map(toId),
+      };
     }
   }
 
-  for await (const batch of toBatches(draftMessages(), RECORDS_PER_APPEND)) {
-    for (const result of await writeUnseen(to, batch)) {
-      if (isWithinCeiling(result.event.sensitivity, sensitivity))
-        tally.countEvents("messages", [result]);
-      else tally.skip(`stored already as ${result.event.sensitivity}, which a message stays`);
-    }
-  }
+  for await (const batch of toBatches(draftMessages(), RECORDS_PER_CHECK))
+    await planMessages(to, batch);
+}
+
+function findSkipReason(said: ImportedMessage): string | undefined {
+  if ("skipped" in said) return said.skipped;
+  if (said.text.trim() === "") return "no text";
+  return said.text.length > MAX_MESSAGE_LENGTH ? "over a million characters" : undefined;
 }
 
 export const UNREADABLE = { skipped: "unreadable record" };

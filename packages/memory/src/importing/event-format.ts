@@ -1,11 +1,10 @@
-import { Fault, toBatches } from "@keelson/core-contracts";
+import { toBatches } from "@keelson/core-contracts";
 import type { EventDraft } from "@keelson/event-store";
-import { deriveEventId, getConflictingEventId } from "@keelson/event-store";
 import type { MessagePayload } from "@keelson/runs";
 import { createTurnFilter } from "@keelson/safety";
 import { findMessageRole } from "../model/messages.js";
-import { writeEvents } from "../writing/write.js";
 import type { ImportContext, JsonRecord, RecordFormat } from "./format.js";
+import { planRecords, RECORDS_PER_CHECK } from "./plan-events.js";
 
 /**
  * An import format in which each record becomes journal events, and any invalid record fails the
@@ -21,8 +20,6 @@ export interface EventFormat extends Pick<RecordFormat, "description" | "recogni
   ): EventDraft[];
 }
 
-export const RECORDS_PER_APPEND = 2000;
-
 /** Builds a `RecordFormat` from a function that turns each record of a file into journal events. */
 export const defineEventFormat = ({ counted, toEvents, ...format }: EventFormat): RecordFormat => ({
   ...format,
@@ -34,14 +31,8 @@ export const defineEventFormat = ({ counted, toEvents, ...format }: EventFormat)
         yield { place: record.place, drafts: toEvents(record, context).map(removeEchoes) };
     }
 
-    for await (const batch of toBatches(converted(), RECORDS_PER_APPEND)) {
-      const results = await writeEvents(
-        context,
-        batch.flatMap(({ drafts }) => drafts),
-      ).catch((error) => Promise.reject(prefixLineNumber(error, batch)));
-      for (const { drafts } of batch)
-        context.tally.countEvents(counted, results.splice(0, drafts.length));
-    }
+    for await (const batch of toBatches(converted(), RECORDS_PER_CHECK))
+      await planRecords(context, counted, batch);
   },
 });
 
@@ -57,18 +48,4 @@ function createEchoRemover(): (event: EventDraft) => EventDraft {
       payload: { ...payload, text: filterTurn(role, payload.text, event.stream) },
     };
   };
-}
-
-function prefixLineNumber(
-  error: unknown,
-  batch: readonly { place: string; drafts: EventDraft[] }[],
-) {
-  if (!(error instanceof Fault)) return error;
-  const id = getConflictingEventId(error);
-  const line = batch.findLast(({ drafts }) =>
-    drafts.some(({ project, identity = "" }) => deriveEventId(project, identity) === id),
-  );
-  const place = line?.place ?? (error.kind === "too_large" && `At or after ${batch[0]?.place}`);
-  if (!place) return error;
-  return error.reworded(`${place}: ${error.message}`);
 }

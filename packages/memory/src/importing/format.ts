@@ -1,11 +1,13 @@
 import type { Sensitivity } from "@keelson/core-contracts";
 import { Name, type Workplace } from "@keelson/core-contracts";
 import { z } from "zod";
-import type { WriteContext } from "../deps.js";
+import type { ReadContext } from "../deps.js";
+import type { ImportPlan } from "./plan.js";
 import type { ImportTally } from "./tally.js";
 
-/** What a `RecordFormat` imports with: the transaction, the import's options and its tally. */
-export interface ImportContext extends WriteContext {
+/** What a `RecordFormat` imports with: the import's options, its tally, and the plan of what it is to store. */
+export interface ImportContext extends ReadContext {
+  readonly plan: ImportPlan;
   /** The project for records that do not name one. */
   readonly project: string;
   readonly sensitivity: Sensitivity;
@@ -20,9 +22,24 @@ export interface ImportContext extends WriteContext {
   findFolderProject?(folder: string, start: string): Promise<string>;
   /** An agent's own client is handing over its transcript, so the roles in it can be believed. */
   readonly isHeard?: boolean;
+  /** Set if a transcript is being read from where an earlier reading stopped. */
+  readonly log?: FollowedLog;
   readonly senders?: readonly string[];
   readonly asEndUsers?: boolean;
   readonly overRedactions?: boolean;
+}
+
+/**
+ * A log that is read a piece at a time. No text is kept from one piece to the next, so a format says
+ * which lines later ones depend on, and gets those again before the new ones.
+ */
+export interface FollowedLog {
+  /** The current line is one of those, and has been stored already. */
+  readonly isReplaying: boolean;
+  /** Keeps the current line: for good, or until its `key` is dropped or given to another line. */
+  keepLine(key?: string): void;
+  dropLine(key: string): void;
+  isKept(key: string): boolean;
 }
 
 /** A file that a coding client keeps. */

@@ -1,18 +1,12 @@
-import { check, getErrorCode } from "@keelson/core-contracts";
+import { check, getErrorCode, parse } from "@keelson/core-contracts";
 import { cleanForStorage } from "@keelson/safety";
 import type { z } from "zod";
-import { loadMemories } from "../model/records.js";
-import { findKeyUse } from "../writing/idempotency.js";
-import { remember } from "../writing/remember.js";
+import { MemoryKind } from "../model/kinds.js";
+import { NO_CONFLICTS } from "../writing/conflicts.js";
+import { cleanText, draftMemory } from "../writing/remember.js";
 import { Statement } from "../writing/statement.js";
+import { requireStorable } from "../writing/write.js";
 import type { ImportContext } from "./format.js";
-import { REDACTED_EARLIER } from "./tally.js";
-
-const SKIPPED: Readonly<Record<string, string>> = {
-  redacted_before: REDACTED_EARLIER,
-  rejected_before: "rejected earlier",
-  nothing_to_store: "no text",
-};
 
 /**
  * Identifies a memory in the store that it comes from. The key must not contain the memory's text,
@@ -26,43 +20,39 @@ export interface ForeignKey {
   readonly isId?: true;
 }
 
-/** Stores a memory from another store, unless it has since been corrected, forgotten or redacted here. */
+/** Plans a memory from another store. `commitMemories` stores it. */
 export async function importMemory(
   to: ImportContext,
-  place: ForeignKey,
+  { key, isId }: ForeignKey,
   said: z.input<typeof Statement>,
 ) {
-  const { project, sensitivity, tally } = to;
+  const { project, sensitivity, tally, plan, caller } = to;
+  await plan.yieldTurn();
+  tally.countRead("memories");
   const checked = check(Statement, { project, sensitivity, ...said });
   if (!checked.ok) return tally.skip(`whose ${checked.message.replace(/\.$/, "")}`);
 
-  try {
-    const { duplicate } = await writeImported(to, place, checked.value);
-    tally.count(duplicate ? "unchanged" : "imported", "memories", checked.value.project);
-  } catch (error) {
-    const reason = SKIPPED[getErrorCode(error) ?? ""];
-    if (!reason) throw error;
-    tally.skip(reason);
-  }
-}
+  const cleaned = await cleanText<Statement>({
+    idempotencyKey: `import 1 ${key}`,
+    ...checked.value,
+  }).catch((error) =>
+    getErrorCode(error) === "nothing_to_store" ? undefined : Promise.reject(error),
+  );
+  if (!cleaned) return tally.skip("no text");
+  requireStorable(caller, { sensitivity, ...cleaned.value });
 
-/** Each text that a foreign key has had gets its own idempotency key. */
-async function writeImported(to: ImportContext, { key, isId }: ForeignKey, statement: Statement) {
-  const text = (await cleanForStorage(statement.text)).value;
-  let earlier: string | undefined;
-  for (let turn = 1; ; turn += 1) {
-    const keyed = { ...statement, idempotencyKey: `import ${turn} ${key}` };
-    const used = await findKeyUse(to, { ...keyed, text });
-    if (!used?.isReused) {
-      const [old] = await loadMemories(to, isId && earlier ? [earlier] : []);
-      const replaces = old?.status === "active" && old.origin === "external" ? old : undefined;
-      return remember(to, keyed, { imported: true, replaces });
-    }
-    earlier = used.receipt.id ?? undefined;
-  }
+  const { fresh } = await draftMemory(to, cleaned.value, {
+    imported: true,
+    conflicts: NO_CONFLICTS,
+  });
+  const { endUser, conversation } = fresh.body;
+  // All else in the body is from the statement, and so is clean.
+  const filed = (await cleanForStorage({ endUser, conversation })).value;
+  const witnesses = fresh.body.witnesses.map((one) => ({
+    ...one,
+    conversation: filed.conversation,
+  }));
+  const body = parse(MemoryKind.body, { ...fresh.body, ...filed, witnesses }, "memory body");
+  await plan.memories.add({ cleaned, fresh: { ...fresh, body }, endUser, isId });
+  plan.memoryCount += 1;
 }
-
-export const narrowToEndUser = (to: ImportContext, endUser: string | undefined): ImportContext =>
-  endUser === undefined || to.caller.onBehalfOf
-    ? to
-    : { ...to, caller: { ...to.caller, onBehalfOf: { endUser } } };

@@ -1,5 +1,7 @@
+import { realpath } from "node:fs/promises";
 import { dirname } from "node:path";
 import {
+  Fault,
   Name,
   type OperationContext,
   Path,
@@ -10,16 +12,22 @@ import {
   type Workplace,
 } from "@keelson/core-contracts";
 import { z } from "zod";
-import type { WriteContext } from "../deps.js";
+import type { ReadContext } from "../deps.js";
 import { listIndexedProjects } from "../indexing/find.js";
 import { chooseClientFileProject, EXCLUDED } from "./choose-destination.js";
 import { createClientFileFinder } from "./client-files.js";
-import { importDocument, retireRemoved } from "./document.js";
-import { memoise } from "./file-tree.js";
+import { retireRemoved } from "./commit-documents.js";
+import { commitPlan } from "./commit-plan.js";
+import { importDocument } from "./document.js";
 import { type FoundFile, findFiles } from "./find-files.js";
+import { createFolderProjects, type ImportFolders } from "./folder-projects.js";
+import { followLog, type SaveCursor } from "./follow-log.js";
 import type { ImportContext, RecordFormat } from "./format.js";
+import { readTail } from "./formats/claude-code-transcript.js";
 import { CLIENT_FORMATS } from "./formats/known-formats.js";
-import { readRecords } from "./read-records.js";
+import { createImportLease, hasRedactionSince } from "./import-lease.js";
+import { createPlan, type ImportPlan } from "./plan.js";
+import { parseLine, readRecords } from "./read-records.js";
 import { recognise } from "./recognise.js";
 import { createTally, type ImportCounts } from "./tally.js";
 
@@ -55,80 +63,149 @@ export interface Importer extends Partial<Pick<OperationContext, "signal" | "onP
 }
 
 /**
- * Imports in one transaction, so an error on the last line of the last file leaves nothing behind.
+ * Reads and checks all of the input before it stores any, so an error on the last line of the last
+ * file leaves nothing behind. Then it stores in short transactions.
  */
 export async function importPath(
-  to: WriteContext,
-  { formats, workplaceOf, isHeard, signal, onProgress }: Importer,
-  { path, project: named, ...options }: ImportRequest,
+  reading: ReadContext,
+  importer: Importer,
+  request: ImportRequest,
 ): Promise<ImportCounts> {
-  const project = named ?? resolveDefaultProject(to.caller);
-  requireScope(to.caller, project, options.sensitivity);
-  const tally = createTally(onProgress);
-  const findWorkplace = memoise((folder) => workplaceOf?.(folder) ?? { excluded: false });
-  let otherwise: string | undefined;
-  const findProject = memoise((start) =>
-    memoise(
-      async (folder) =>
-        named ??
-        findWorkplace(folder).project ??
-        (await to.projects?.findForImport(to.tx, folder, start, otherwise)) ??
+  const project = request.project ?? resolveDefaultProject(reading.caller);
+  requireScope(reading.caller, project, request.sensitivity);
+  // Exclusion depends on where each file is, and not on where the command was typed.
+  const from = { ...reading, caller: { ...reading.caller, workplace: undefined } };
+
+  // Repositories are recorded only once the input is known to be good. If one then gets another
+  // project than it was tried with, such as the second of two with one name, the input is read again.
+  for (let isTrial = true; ; isTrial = false) {
+    const plan = createPlan(importer.signal);
+    try {
+      const folders = createFolderProjects(from, importer, {
+        named: request.project,
         project,
-    ),
-  );
+        isTrial,
+      });
+      const checked = await checkPath(from, importer, request, { plan, project, folders });
+      if (await folders.record()) return await storeChecked(checked);
+    } finally {
+      plan.close();
+    }
+  }
+}
+
+/** An import whose input has been read, with what is left to do once its plan is stored. */
+interface CheckedImport {
+  readonly context: ImportContext;
+  readonly realPath: string;
+  readonly hasClientFiles: boolean;
+  readonly saveCursors: readonly SaveCursor[];
+}
+
+async function checkPath(
+  from: ReadContext,
+  { formats, isHeard, signal, onProgress }: Importer,
+  { path, project: named, ...options }: ImportRequest,
+  { plan, project, folders }: { plan: ImportPlan; project: string; folders: ImportFolders },
+): Promise<CheckedImport> {
+  const tally = createTally(onProgress);
+  const { workplaceOf, findFolderProject } = folders;
   const context: ImportContext = {
-    ...to,
+    ...from,
     ...options,
+    plan,
     project,
     tally,
     isHeard,
-    // Exclusion depends on where each file is, and not on where the command was typed.
-    caller: { ...to.caller, workplace: undefined },
     isProjectNamed: named !== undefined,
-    workplaceOf: findWorkplace,
-    findFolderProject: (folder, start) => findProject(start)(folder),
+    workplaceOf,
+    findFolderProject,
   };
 
   // A hook hands over one transcript, and has named its project.
   const findClientFile = isHeard ? undefined : createClientFileFinder(path);
+  const saveCursors: SaveCursor[] = [];
   let hasClientFiles = false;
   for await (const file of findFiles(path, tally.skip)) {
-    signal?.throwIfAborted();
-    if (findWorkplace(dirname(file.realPath)).excluded) {
+    await plan.yieldTurn();
+    if (workplaceOf(dirname(file.realPath)).excluded) {
       tally.skip(EXCLUDED);
       continue;
     }
     const clientFile = await findClientFile?.(file);
     // Whoever names one loose transcript wants it here, unless its repository is known.
-    if (file.named && !clientFile) otherwise = project;
+    if (file.named && !clientFile) folders.fallBackToOwnProject();
     hasClientFiles ||= clientFile !== undefined;
-    await importFile({ ...context, clientFile }, file, { formats, signal });
+    const saveCursor = await checkFile({ ...context, clientFile }, file, { formats, signal });
+    if (saveCursor) saveCursors.push(saveCursor);
   }
-  const mayHoldFiles = hasClientFiles ? await listIndexedProjects(to) : [project];
-  for (const one of mayHoldFiles) await retireRemoved({ ...context, project: one }, path);
+  return { context, realPath: await realpath(path), hasClientFiles, saveCursors };
+}
+
+async function storeChecked({ context, realPath, hasClientFiles, saveCursors }: CheckedImport) {
+  const { tally, isHeard } = context;
+  const began = context.now();
+  // What a hook hands over has only just been said, so no redaction waits for it.
+  const lease = createImportLease(context);
+  const storing = { ...context, onStep: isHeard ? undefined : lease.renew };
+  try {
+    await commitPlan(storing);
+    const mayHoldFiles = hasClientFiles ? await listIndexedProjects(context) : [context.project];
+    for (const project of mayHoldFiles) await retireRemoved(storing, project, realPath);
+    for (const save of saveCursors) await context.database.transaction(save);
+  } catch (error) {
+    const advice = "Part of the import may be stored. Run it again to store the rest.";
+    throw lease.isTaken && error instanceof Fault
+      ? error.reworded(`${error.message} ${advice}`)
+      : error;
+  } finally {
+    await lease.release();
+  }
+  if (lease.isTaken && (await hasRedactionSince(context, tally.counts().projects, began + 1)))
+    tally.warn(
+      "A redaction ran during this import, and missed what was stored after it. Repeat it.",
+    );
   return tally.counts();
 }
 
-async function importFile(context: ImportContext, file: FoundFile, { formats, signal }: Importer) {
+async function checkFile(
+  context: ImportContext,
+  file: FoundFile,
+  { formats, signal }: Importer,
+): Promise<SaveCursor | undefined> {
   const { clientFile, tally, isProjectNamed } = context;
+  const skip = (reason: string) => void tally.skip(reason);
   const isUnwanted = clientFile?.kind === "working" && !(file.named && isProjectNamed);
   // Tool output may be in any format, and is not to be taken for an export or a transcript.
-  if (isUnwanted && !/\.jsonl(\.gz)?$/i.test(file.path)) return tally.skip(WORKING_FILE);
+  if (isUnwanted && !/\.jsonl(\.gz)?$/i.test(file.path)) return skip(WORKING_FILE);
 
-  const found = await recognise(file, formats);
-  if (found.kind === "skipped") return tally.skip(found.reason);
+  const isFollowed = context.isHeard && file.named && !file.countRecord;
+  const found = await recognise(file, formats).catch(async (error) =>
+    isFollowed && (await endsMidLine(file.path)) ? STILL_WRITTEN : Promise.reject(error),
+  );
+  if (found.kind === "skipped") return skip(found.reason);
   // A client's transcript names the folder of each message itself.
   const isTranscript = found.kind === "records" && CLIENT_FORMATS.includes(found.format);
-  if (isUnwanted && !isTranscript) return tally.skip(WORKING_FILE);
+  if (isUnwanted && !isTranscript) return skip(WORKING_FILE);
   const destination = isTranscript ? context : await chooseClientFileProject(context);
-  if ("skipped" in destination) return tally.skip(destination.skipped);
+  if ("skipped" in destination) return skip(destination.skipped);
 
   const to = { ...context, project: destination.project };
-  if (found.kind === "document") return importDocument(to, file);
+  if (found.kind === "document") return void (await importDocument(to, file));
   const skipLine = (place: string) => {
     tally.skip("unreadable line");
     tally.warn(`${place}: this line is not whole. If it was still being written, import it again.`);
   };
   const onBroken = found.format.isLog && skipLine;
+  if (isFollowed && onBroken && found.layout === "lines")
+    return followLog(to, file, found.format, onBroken);
   await found.format.import(to, readRecords(file, found.layout, { signal, onBroken }));
+  return undefined;
+}
+
+const STILL_WRITTEN = { kind: "skipped", reason: "still being written" } as const;
+
+async function endsMidLine(path: string): Promise<boolean> {
+  const last = `${(await readTail(path, 1024 * 1024)).split("\n").at(-1)}`;
+  return last.trim() !== "" && !parseLine(last);
 }

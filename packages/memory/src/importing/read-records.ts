@@ -3,7 +3,7 @@ import { type FoundFile, readText } from "./find-files.js";
 import type { JsonRecord } from "./format.js";
 
 /** Room for the largest record, escaped once more by an export. */
-const MAX_RECORD_LENGTH = 40_000_000;
+export const MAX_RECORD_LENGTH = 40_000_000;
 /** Room for the deepest value that can be stored, inside whatever an export puts around it. */
 const MAX_RECORD_NESTING = 1000;
 
@@ -56,10 +56,7 @@ export async function* readRecords(
     for (const piece of text.match(/\s*\n|[^\n]*\n|[^\n]+/g) ?? []) {
       const records = reader.write(piece, place());
       pending = records.length > 0 ? 0 : pending + piece.length;
-      if (pending > MAX_RECORD_LENGTH) {
-        const message = `${place()}: a record is over 40 million characters. Split it up.`;
-        throw coreFault("input_too_large", message);
-      }
+      if (pending > MAX_RECORD_LENGTH) throw createTooLongFault(place());
       for (const record of records) {
         file.countRecord?.();
         yield record;
@@ -76,17 +73,24 @@ interface RecordParser {
   end(place: string): JsonRecord[];
 }
 
+/** The object that a line holds, if it holds one that is not too deep. */
+export function parseLine(line: string): object | undefined {
+  const text = line.trim();
+  const isBraced = text.startsWith("{") && text.endsWith("}");
+  return isBraced && !nestsTooDeep(text, MAX_RECORD_NESTING) ? parseJsonObject(text) : undefined;
+}
+
 function createLineParser(onBroken: ReadRecordsOptions["onBroken"]): RecordParser {
   let line = "";
   const end = (place: string) => {
     const text = line.trim();
-    const isTooDeep = nestsTooDeep(text, MAX_RECORD_NESTING);
-    const isBraced = text.startsWith("{") && text.endsWith("}");
-    const [value, isBlank] = [isBraced && !isTooDeep && parseJsonObject(text), text === ""];
+    const [value, isBlank] = [parseLine(text), text === ""];
     line = "";
     if (value) return [{ place, value }];
     if (!isBlank && !onBroken)
-      throw isTooDeep ? createTooDeepFault(place) : createNotAnObjectFault(place);
+      throw nestsTooDeep(text, MAX_RECORD_NESTING)
+        ? createTooDeepFault(place)
+        : createNotAnObjectFault(place);
     if (!isBlank) onBroken?.(place);
     return [];
   };
@@ -143,6 +147,9 @@ async function createValueParser(layout: "list" | "objects"): Promise<RecordPars
       ),
   };
 }
+
+export const createTooLongFault = (place: string) =>
+  coreFault("input_too_large", `${place}: a record is over 40 million characters. Split it up.`);
 
 const createTooDeepFault = (place: string) =>
   coreFault("invalid_input", `${place}: the JSON may nest at most 1,000 deep. Flatten it.`);

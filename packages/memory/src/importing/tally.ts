@@ -21,10 +21,13 @@ export const REDACTED_EARLIER = "redacted earlier";
 
 /** Counts what an import stores and skips. A `kind` is a plural noun, such as "messages". */
 export interface ImportTally {
+  /** Reports progress for a record that has been read, and has yet to be counted by its outcome. */
+  countRead(kind: string): void;
   count(outcome: ImportOutcome, kind: string, project?: string, count?: number): void;
   /** Counts one record as imported, unchanged or redacted, by the outcomes of its events. */
   countEvents(kind: string, events: readonly Appended[]): void;
-  skip(reason: string): void;
+  /** `project` holds a part that was stored before the rest was left out. */
+  skip(reason: string, project?: string): void;
   /** Tells the user of something that is missing, or could not be read. */
   warn(message: string): void;
   /** Counts one page of a listing, and warns at the end unless the pages have had `total` ids between them. */
@@ -51,15 +54,21 @@ export function createTally(onProgress?: OperationContext["onProgress"]): Import
     to[name] = (to[name] ?? 0) + count;
   };
 
-  const skip = (reason: string) => add(counts.skipped, reason);
+  function skip(reason: string, project?: string) {
+    add(counts.skipped, reason);
+    if (project !== undefined) projects.add(project);
+  }
   function count(outcome: ImportOutcome, kind: string, project?: string, count?: number) {
     add(counts[outcome], kind, count);
-    add(read, kind, count);
     if (project !== undefined) projects.add(project);
-    onProgress?.({ task: "Reading", counts: read });
+    if (outcome === "imported") onProgress?.({ task: "Storing", counts: counts.imported });
   }
 
   return {
+    countRead(kind) {
+      add(read, kind);
+      onProgress?.({ task: "Reading", counts: read });
+    },
     count,
     skip,
     warn(message) {

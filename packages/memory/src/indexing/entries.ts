@@ -1,8 +1,11 @@
 import { dirname } from "node:path";
 import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { Entry } from "@keelson/retrieval";
+import type { MessagePayload } from "@keelson/runs";
 import { isKnowledge } from "../knowing/witnesses.js";
 import { readAudience } from "../model/audience.js";
+import type { MemoryBody, SourceBody } from "../model/kinds.js";
+import type { Role } from "../model/labels.js";
 import { isRecallable } from "../model/lifecycle.js";
 import {
   loadVersion,
@@ -34,6 +37,25 @@ const pickLabels = ({ id, project, origin, sensitivity, body }: StoredRecord) =>
   return { id, project, origin, sensitivity, endUser: body.endUser };
 };
 
+const toMemoryText = ({ text, rationale, people }: MemoryBody) => ({
+  text: [text, rationale].join("\n"),
+  context: people?.join("\n"),
+});
+
+export const listPassageTexts = ({ text, ref }: SourceBody) =>
+  splitPassages(text).map(({ start, end, headings }) => ({
+    start,
+    end,
+    text: text.slice(start, end),
+    context: [ref, ...headings].join("\n"),
+  }));
+
+/** An attachment has no speaker. Its name is indexed only as context. */
+export const toMessageText = (role: Role, { text, speaker, title }: MessagePayload) => ({
+  text,
+  context: text.trim() && [role === "runtime" ? speaker : undefined, title].join("\n"),
+});
+
 async function buildMemoryEntries(stores: RecordStores, memory: StoredMemory): Promise<Entry[]> {
   const { status, body } = memory;
   // Earlier wordings get the memory's current labels, so that restricting a memory restricts its
@@ -46,8 +68,7 @@ async function buildMemoryEntries(stores: RecordStores, memory: StoredMemory): P
     domain: body.domain,
     time: said.validFrom,
     until,
-    text: isRecallable(status) ? [said.text, said.rationale].join("\n") : "",
-    context: isRecallable(status) ? said.people?.join("\n") : undefined,
+    ...(isRecallable(status) ? toMemoryText(said) : { text: "" }),
     facets: [
       ...[facet.kind("memory"), facet.type(body.type), ...toFilingFacets(body), ...own],
       ...(isRecallable(status) ? toNameFacets(said.text) : []),
@@ -74,21 +95,21 @@ async function buildMemoryEntries(stores: RecordStores, memory: StoredMemory): P
   return entries;
 }
 
-function buildSourceEntries(source: StoredSource): Entry[] {
+export function buildSourceEntries(source: StoredSource, limit?: number): Entry[] {
   const { version, status, createdAt: time, body } = source;
-  const passages = status === "active" ? splitPassages(body.text) : [];
+  const passages = status === "active" ? listPassageTexts(body).slice(0, limit) : [];
   const first = [facet.status(status), ...listParentFolders(body.path).map(facet.inFolder)];
 
   return (passages.length > 0 ? passages : [undefined]).map((passage, at) => {
-    const { start = 0, end = body.text.length, headings = [] } = passage ?? {};
+    const { start = 0, end = body.text.length, text = "", context } = passage ?? {};
     return {
       ...pickLabels(source),
       version,
       start,
       end,
       time,
-      text: passage ? body.text.slice(start, end) : "",
-      context: passage && [body.ref, ...headings].join("\n"),
+      text,
+      context,
       facets: [
         facet.kind("passage"),
         ...toFilingFacets(body),
@@ -106,9 +127,8 @@ function listParentFolders(path: string | undefined): string[] {
 
 function buildMessageEntry(message: StoredMessage): Entry {
   const { id, project, origin, sensitivity, time } = message;
-  const { text, speaker, title, role, endUser } = message.body;
-  // An attachment has no speaker. Its name is indexed only as context.
-  const [who, label] = role === "runtime" ? [undefined, speaker] : [speaker];
+  const { text, speaker, role, endUser } = message.body;
+  const who = role === "runtime" ? undefined : speaker;
   return {
     id,
     project,
@@ -120,7 +140,7 @@ function buildMessageEntry(message: StoredMessage): Entry {
     start: 0,
     end: text.length,
     text,
-    context: text.trim() && [label, title].join("\n"),
+    context: toMessageText(role, message.body).context,
     turn: { thread: message.stream, position: message.version, role, speaker: who },
     facets: [
       facet.kind("message"),

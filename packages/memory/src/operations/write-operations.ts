@@ -20,7 +20,7 @@ export const writeOperations = {
     atomic: true,
     input: CaptureRequest,
     output: WriteReceipt,
-    run: ({ memory, caller }, note) => memory.writeAs(caller, (to) => capture(to, note)),
+    run: ({ memory, caller }, note) => capture(memory.readAs(caller), note),
     refused: toRejectedReceipt,
   }),
 
@@ -43,12 +43,11 @@ export const writeOperations = {
     summary: "Read in notes, conversations, another memory's store, recorded runs or an export.",
     permission: "memory:write",
     effect: "write",
-    atomic: true,
     local: true,
     input: ImportRequest,
     output: ImportCounts,
     run: ({ memory, caller, signal, onProgress }, request) =>
-      memory.writeAs(caller, (to) => importPath(to, { ...memory, signal, onProgress }, request)),
+      importPath(memory.readAs(caller), { ...memory, signal, onProgress }, request),
   }),
 
   messagesAdd: defineMemoryOperation({
@@ -59,8 +58,7 @@ export const writeOperations = {
     atomic: true,
     input: AddMessagesRequest,
     output: z.object({ ids: z.array(z.string()) }),
-    run: ({ memory, caller }, exchange) =>
-      memory.writeAs(caller, async (to) => ({ ids: await addMessages(to, exchange) })),
+    run: ({ memory, caller }, exchange) => addMessages(memory.readAs(caller), exchange),
   }),
 
   messagesFollow: defineMemoryOperation({
@@ -76,7 +74,7 @@ export const writeOperations = {
     run({ memory, caller, signal }, request) {
       requireStorable(caller, request);
       const importer = { ...memory, formats: CLIENT_FORMATS, isHeard: true, signal };
-      return memory.writeAs(caller, (to) => importPath(to, importer, request));
+      return importPath(memory.readAs(caller), importer, request);
     },
   }),
 };

@@ -31,7 +31,12 @@ export interface ClaimWord {
   readonly before: string;
 }
 
-const FAMILIES = [...ALTERNATIVES, ...CASES];
+/** A word that is in several families belongs to the first. */
+const FAMILY_BY_WORD = new Map(
+  [...ALTERNATIVES, ...CASES]
+    .flatMap((family, at) => [...family].map((word) => [word, at] as const))
+    .reverse(),
+);
 const NUMBERS = ALTERNATIVES.findIndex((family) => family.has("third"));
 /** A reason does not change what is claimed. */
 const REASON = /\b(?:because|since|so that|due to)\b.*/is;
@@ -80,6 +85,6 @@ function tokenise(text: string) {
 
 function findFamily(word: string): number | undefined {
   if (/^v?\d/.test(word)) return NUMBERS;
-  const at = FAMILIES.findIndex((family) => family.has(word) || family.has(word.replace(/s$/, "")));
-  return at === -1 ? undefined : at;
+  const found = [word, word.replace(/s$/, "")].flatMap((form) => FAMILY_BY_WORD.get(form) ?? []);
+  return found.length > 0 ? Math.min(...found) : undefined;
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { isLikelyContradiction } from "./contradiction.js";
+import { areAtOdds, areComparable, isLikelyContradiction, readClaim } from "./contradiction.js";
 
 const WORDS =
   "We Ana Ben the is use deploy has not never don't but , for on Tuesday Friday staging production 3 five pnpm npm cache lead".split(
@@ -29,4 +29,24 @@ it("never sets a statement against itself", () => {
       expect(isLikelyContradiction(words.join(" "), words.join(" "))).toBe(false);
     }),
   );
+});
+
+it("finds contradictions only between statements that count as comparable", () => {
+  const words = fc.array(
+    fc.constantFrom(...WORDS, ..."red owl den moss fern hill lake".split(" ")),
+    { maxLength: 7 },
+  );
+  let found = 0;
+  fc.assert(
+    fc.property(words, words, words, words, (before, one, other, after) => {
+      const [a, b] = [one, other].map((own) => readClaim([...before, ...own, ...after].join(" ")));
+      if (!areAtOdds(a, b)) return;
+      found += 1;
+      expect(areComparable(a, b, [...a.terms].filter((term) => b.terms.has(term)).length)).toBe(
+        true,
+      );
+    }),
+    { numRuns: 5000 },
+  );
+  expect(found).toBeGreaterThan(100);
 });

@@ -16,8 +16,47 @@ interface ComparedClaim {
  * Whether two statements probably cannot both hold: they are about one thing, and one denies the
  * other or gives it another value. It goes by wording alone, so it is only ever a reason to flag.
  */
-export function isLikelyContradiction(first: string, second: string): boolean {
-  const [one, other] = [parseClaim(first), parseClaim(second)];
+export const isLikelyContradiction = (first: string, second: string) =>
+  areAtOdds(readClaim(first), readClaim(second));
+
+/** A statement that has been parsed, to be compared with many others. */
+export type ParsedClaim = ReturnType<typeof readClaim>;
+
+export function readClaim(text: string) {
+  const words = parseClaim(text);
+  const asserted = words.filter(({ denied }) => !denied);
+  const countTerms = (some: ClaimWord[]) => new Set(some.map(({ term }) => term)).size;
+  const terms = new Set(words.map(({ term }) => term));
+  return {
+    text,
+    words,
+    terms,
+    repeats: words.length - terms.size,
+    /** How many terms say what it is about: those that are neither a verb nor one of several alternatives. */
+    topics: countTerms(
+      asserted.filter(({ part, family }) => part !== "verb" && family === undefined),
+    ),
+    beyondSubject: countTerms(asserted.filter(({ part }) => part !== "subject")),
+  };
+}
+
+/**
+ * Whether two statements that have `shared` terms in common are alike enough for `areAtOdds`. The
+ * conditions follow from `overlaps`, `givesOtherValue` and `fillsSameRole`, and must change with them.
+ */
+export function areComparable(a: ParsedClaim, b: ParsedClaim, shared: number): boolean {
+  if (shared === 0) return a.topics + b.topics === 0;
+  return (
+    Math.min(a.topics, b.topics) < 2 * shared + Math.max(a.repeats, b.repeats) ||
+    Math.max(a.topics, b.topics) <= shared + 2 ||
+    Math.max(a.beyondSubject, b.beyondSubject) <= shared
+  );
+}
+
+export function areAtOdds(
+  { text: first, words: one }: ParsedClaim,
+  { text: second, words: other }: ParsedClaim,
+): boolean {
   const [a, b] = [compareClaims(one, other), compareClaims(other, one)];
   if (fillsSameRole(a, b)) return true;
   if (isAboutAnother(a, b)) return false;

@@ -1,9 +1,10 @@
 import { Instant, Name, ProjectField, Sensitivity } from "@keelson/core-contracts";
 import { createTurnFilter } from "@keelson/safety";
 import { z } from "zod";
-import type { WriteContext } from "../deps.js";
+import { type ReadContext, transact } from "../deps.js";
 import { ChatRole, toRole } from "../model/messages.js";
 import { draftMessage, MAX_MESSAGE_LENGTH, resolveMessageOrigin, writeUnseen } from "./messages.js";
+import { analyseMessages, prepareEvents } from "./write.js";
 
 export const AddMessagesRequest = z.strictObject({
   conversation: Name.describe("The conversation's id."),
@@ -25,14 +26,14 @@ export const AddMessagesRequest = z.strictObject({
 });
 export type AddMessagesRequest = z.output<typeof AddMessagesRequest>;
 
-/** Stores messages that the caller has just heard, and returns their ids. */
+/** Stores messages that the caller has just heard, all or none, and returns their ids. */
 export async function addMessages(
-  to: WriteContext,
+  from: ReadContext,
   { conversation, messages, project, sensitivity }: AddMessagesRequest,
 ) {
   const filterTurn = createTurnFilter();
   const drafts = messages.map(
-    ({ id = to.ids("msg"), content, name: speaker, time, ...message }) => {
+    ({ id = from.ids("msg"), content, name: speaker, time, ...message }) => {
       const role = toRole(message.role);
       const said = {
         id,
@@ -43,8 +44,11 @@ export async function addMessages(
         time,
         project,
       };
-      return draftMessage(to, said, { origin: resolveMessageOrigin(to, role), sensitivity });
+      return draftMessage(from, said, { origin: resolveMessageOrigin(from, role), sensitivity });
     },
   );
-  return (await writeUnseen(to, drafts)).map(({ event }) => event.id);
+  const events = await prepareEvents(from, drafts);
+  return transact({ ...from, index: analyseMessages(from, events) }, async (to) => ({
+    ids: (await writeUnseen(to, events)).map(({ event }) => event.id),
+  }));
 }

@@ -5,26 +5,40 @@ import {
   type EventDraft,
   getConflictingEventId,
 } from "@keelson/event-store";
-import type { WriteContext } from "../deps.js";
+import type { ReadContext, WriteContext } from "../deps.js";
+
+/** Appends events from which secrets have been taken out. */
+export const appendCleaned = (
+  to: WriteContext,
+  drafts: readonly EventDraft[],
+): Promise<Appended[]> => allowOtherMarks(to, drafts, (some) => to.journal.append(to.tx, some));
+
+/** Throws what `appendCleaned` would for a conflict, and otherwise returns the events that are stored already. */
+export const checkCleaned = (from: ReadContext, drafts: readonly EventDraft[]) =>
+  allowOtherMarks(from, drafts, (some) => from.journal.check(from.reader, some));
+
+export const deriveDraftId = ({
+  project,
+  identity = "",
+}: Pick<EventDraft, "project" | "identity">) => deriveEventId(project, identity);
 
 /**
- * Appends events from which secrets have been taken out. What counts as a secret changes between
- * releases, so an event that was stored with other marks is a duplicate, and no conflict.
+ * What counts as a secret changes between releases, so an event that was stored with other marks is
+ * a duplicate, and no conflict.
  */
-export async function appendCleaned(
-  { journal, tx }: WriteContext,
+async function allowOtherMarks<Result>(
+  { journal, reader }: ReadContext,
   drafts: readonly EventDraft[],
-): Promise<Appended[]> {
+  attempt: (drafts: readonly EventDraft[]) => Promise<Result>,
+): Promise<Result> {
   try {
-    return await journal.append(tx, drafts);
+    return await attempt(drafts);
   } catch (error) {
     if (getConflictingEventId(error) === undefined) throw error;
-    const toId = ({ project, identity = "" }: EventDraft) => deriveEventId(project, identity);
-    const stored = await journal.find(tx, FULL_GRANT, drafts.map(toId));
-    return journal.append(
-      tx,
+    const stored = await journal.find(reader, FULL_GRANT, drafts.map(deriveDraftId));
+    return attempt(
       drafts.map((event) => {
-        const payload = stored.get(toId(event))?.payload;
+        const payload = stored.get(deriveDraftId(event))?.payload;
         return payload && startsToDifferAtMark(payload, event.payload)
           ? { ...event, payload }
           : event;

@@ -20,15 +20,32 @@ export interface ConflictQuery {
   readonly replaces?: string;
 }
 
+/** The memories that a statement seems to contradict. */
+export interface Conflicts {
+  readonly ids: string[];
+  readonly withTrusted: boolean;
+  /** The conflicts to show in the caller's receipt. */
+  readonly told: { readonly conflicts?: string[] };
+}
+
+export const NO_CONFLICTS: Conflicts = { ids: [], withTrusted: false, told: {} };
+
 /**
  * Finds the active memories that a statement seems to contradict. The search ignores the caller's
  * scope, so that anyone who can see both memories is warned. Only conflicts within that scope
  * affect what the caller is told.
  */
-export async function findConflicts(from: ReadContext, claim: ConflictQuery, among: string[] = []) {
+export async function findConflicts(
+  from: ReadContext,
+  claim: ConflictQuery,
+  { imported = false } = {},
+): Promise<Conflicts> {
   const { project, text, type, endUser, validFrom, validUntil, replaces } = claim;
   const onBehalfOf = endUser === undefined ? undefined : { endUser };
   const unbounded = { ...from, caller: { ...from.caller, grant: FULL_GRANT, onBehalfOf } };
+  // An imported memory is compared only with trusted ones, because comparing all pairs would take
+  // quadratic time.
+  const among = imported ? [facet.trusted] : [];
   const facets = [facet.kind("memory"), facet.status("active"), ...among].map((one) => [one]);
   const overlapping = { openAt: Math.max(validFrom, from.now()), begunBy: validUntil };
 
@@ -50,7 +67,6 @@ export async function findConflicts(from: ReadContext, claim: ConflictQuery, amo
   return {
     ids: idsIn(all),
     withTrusted: visible.some(({ origin }) => isTrustedOrigin(origin)),
-    /** The conflicts to show in the caller's receipt. */
     told: visible.length > 0 ? { conflicts: idsIn(visible).slice(0, 2) } : {},
   };
 }

@@ -21,7 +21,8 @@ import type { RecordDraft } from "./write.js";
 export async function findSameWording(to: WriteContext, project: string, said: MemoryBody) {
   const { text, endUser } = said;
   const statuses = (["active", "candidate", "rejected"] as const).map(facet.status);
-  const request = { project, facets: [[facet.says(text)], statuses], everyEndUser: true };
+  const whose = endUser === undefined ? [] : [[facet.endUser(endUser)]];
+  const request = { project, facets: [[facet.says(text)], statuses, ...whose], everyEndUser: true };
   const all = await browseMemories(to, { ...request, openAt: to.now() });
   const areApart = await createVoiceComparer(to, [said, ...all.map(({ body }) => body)]);
   const found = all.filter(({ body }) => body.endUser === endUser && !areApart(said, body));

@@ -1,6 +1,8 @@
 import {
   definePortableTables,
+  insertRows,
   isListed,
+  type Reader,
   type StorePart,
   type Transaction,
 } from "@keelson/database";
@@ -27,7 +29,7 @@ export interface KeyRow {
 /** A key, and the attempt that holds it. */
 type Claim = { readonly id: string; readonly holder: string };
 
-const openTables = (tx: Transaction) => tx.tables<{ idempotency_keys: KeyRow }>();
+const openTables = (reader: Reader) => reader.tables<{ idempotency_keys: KeyRow }>();
 
 /**
  * Says what an earlier use of a key means for this request: `gone` if it ran and its answer is not
@@ -39,11 +41,22 @@ function judgeKeyUse({ request, answer }: Pick<KeyRow, "request" | "answer">, as
   return answer === null ? "busy" : "answered";
 }
 
+const findKeys = (reader: Reader, ids: readonly string[]) =>
+  openTables(reader)
+    .selectFrom("idempotency_keys")
+    .selectAll()
+    .where(isListed(reader, "id", ids))
+    .execute();
+
 const findKey = (tx: Transaction, id: string) =>
   openTables(tx).selectFrom("idempotency_keys").selectAll().where("id", "=", id).executeTakeFirst();
 
-async function addKey(tx: Transaction, row: KeyRow): Promise<void> {
-  await openTables(tx).insertInto("idempotency_keys").values(row).execute();
+async function addKeys(tx: Transaction, rows: readonly KeyRow[]): Promise<void> {
+  await insertRows(
+    tx,
+    "idempotency_keys",
+    rows.map((row) => ({ ...row })),
+  );
 }
 
 /**
@@ -65,7 +78,7 @@ async function claimKey(
     await releaseKey(tx, { id: row.id, holder: earlier.holder });
     earlier = await findKey(tx, row.id);
   }
-  if (!earlier) await addKey(tx, row);
+  if (!earlier) await addKeys(tx, [row]);
   return earlier;
 }
 
@@ -144,7 +157,8 @@ const part: StorePart = {
 export const idempotencyKeys = {
   part,
   find: findKey,
-  add: addKey,
+  findAll: findKeys,
+  add: addKeys,
   claim: claimKey,
   release: releaseKey,
   update: updateKey,

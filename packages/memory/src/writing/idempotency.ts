@@ -1,6 +1,6 @@
-import { FULL_GRANT, sha256 } from "@keelson/core-contracts";
+import { type Caller, FULL_GRANT, sha256 } from "@keelson/core-contracts";
 import { deriveEventId, draft, payloadOf } from "@keelson/event-store";
-import type { WriteContext } from "../deps.js";
+import type { ReadContext, WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { WriteAnswered } from "../model/events.js";
 import type { WriteReceipt } from "../model/receipt.js";
@@ -15,7 +15,10 @@ import { buildEnvelope } from "./write.js";
  * commits with its memory under the project's lock, so it needs no claim.
  */
 
-function identifyKey({ caller }: WriteContext, { project, idempotencyKey }: Statement) {
+function identifyKey(
+  { caller }: Pick<ReadContext, "caller">,
+  { project, idempotencyKey }: Statement,
+) {
   const owner = [caller.entityId, caller.onBehalfOf?.endUser];
   const identity = JSON.stringify(["write", ...owner, idempotencyKey]);
   return { identity, id: deriveEventId(project, identity) };
@@ -33,6 +36,38 @@ export async function findKeyUse(to: WriteContext, statement: Statement) {
   if (use === "gone")
     throw memoryFault("redacted_before", "What this key stored has been redacted.");
   return { receipt: JSON.parse(`${row.answer}`) as WriteReceipt, isReused: use === "reused" };
+}
+
+/** A statement with a key, and its caller where that is not the context's. */
+interface KeyedWrite {
+  readonly statement: Statement;
+  readonly caller?: Caller;
+}
+
+/**
+ * Says of each write's key whether it is `free`, has stored this `same` text, or has some `other`
+ * past, which `findKeyUse` can tell.
+ */
+export async function surveyKeys(from: ReadContext, writes: readonly KeyedWrite[]) {
+  const keys = writes.map(({ statement, caller = from.caller }) => {
+    return { id: identifyKey({ caller }, statement).id, text: statement.text };
+  });
+  const ids = keys.map(({ id }) => id);
+  const rows = new Map(
+    (await idempotencyKeys.findAll(from.reader, ids)).map((row) => [row.id, row]),
+  );
+  const journaled = await from.journal.stored(
+    from.reader,
+    ids.filter((id) => !rows.has(id)),
+  );
+  return keys.map(({ id, text }) => {
+    const row = rows.get(id);
+    if (!row) return { id, use: journaled.has(id) ? "other" : "free" } as const;
+    return {
+      id,
+      use: idempotencyKeys.judge(row, hashText(id, text)) === "answered" ? "same" : "other",
+    } as const;
+  });
 }
 
 /** A key that release 0.1.0 stored, or that came in an export, has its event but no row. */
@@ -53,21 +88,32 @@ export async function findEarlierReceipt(to: WriteContext, statement: Statement)
   throw memoryFault("idempotency_key_reused", message);
 }
 
-export async function storeReceipt(
+export async function storeReceipts(
   to: WriteContext,
-  statement: Statement,
-  memory: StoredMemory,
-  receipt: WriteReceipt,
+  writes: readonly (KeyedWrite & { memory: StoredMemory; receipt: WriteReceipt })[],
 ): Promise<void> {
-  if (statement.idempotencyKey === undefined) return;
-  const { id, identity } = identifyKey(to, statement);
-  await idempotencyKeys.add(to.tx, {
-    id,
-    request: hashText(id, statement.text),
-    answer: JSON.stringify(receipt),
-    subject: memory.id,
-    expires_at: Number.MAX_SAFE_INTEGER,
-  });
-  const envelope = { ...buildEnvelope(to, memory), identity };
-  await to.journal.append(to.tx, [draft(WriteAnswered, receipt, envelope)]);
+  const keyed = writes
+    .filter(({ statement }) => statement.idempotencyKey !== undefined)
+    .map(({ statement, caller = to.caller, memory, receipt }) => {
+      const { id, identity } = identifyKey({ caller }, statement);
+      const row = {
+        id,
+        request: hashText(id, statement.text),
+        answer: JSON.stringify(receipt),
+        subject: memory.id,
+        expires_at: Number.MAX_SAFE_INTEGER,
+      };
+      return {
+        row,
+        event: draft(WriteAnswered, receipt, { identity, ...buildEnvelope(to, memory) }),
+      };
+    });
+  await idempotencyKeys.add(
+    to.tx,
+    keyed.map(({ row }) => row),
+  );
+  await to.journal.append(
+    to.tx,
+    keyed.map(({ event }) => event),
+  );
 }

@@ -1,9 +1,10 @@
 import { deriveId, FULL_GRANT, type Origin, type Sensitivity } from "@keelson/core-contracts";
-import { type Appended, deriveEventId, draft, type EventDraft } from "@keelson/event-store";
+import { type Appended, draft, type EventDraft, type SealedDraft } from "@keelson/event-store";
 import type { Filing } from "@keelson/runs";
 import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
 import type { Role } from "../model/labels.js";
 import { MESSAGE_TYPES } from "../model/messages.js";
+import { deriveDraftId } from "./append-cleaned.js";
 import { writeEvents } from "./write.js";
 
 export const MAX_MESSAGE_LENGTH = 1_000_000;
@@ -51,28 +52,31 @@ export function draftMessage(
 }
 
 /**
- * Stores the events whose identity is new, and returns an outcome for every draft. The first
- * version wins, because a hook and an import may both see a message and label it differently.
+ * Stores those of the prepared events whose identity is new, and returns an outcome for every one.
+ * The first version wins, because a hook and an import may both see a message and label it differently.
  */
 export async function writeUnseen(
   to: WriteContext,
-  drafts: readonly EventDraft[],
+  drafts: readonly SealedDraft[],
 ): Promise<Appended[]> {
-  const idOf = ({ project, identity = "" }: EventDraft) => deriveEventId(project, identity);
   await lockProjects(
     to,
     drafts.map(({ project }) => project),
   );
-  const known = await to.journal.find(to.tx, FULL_GRANT, drafts.map(idOf));
+  const identified = drafts.map((given) => [deriveDraftId(given), given] as const);
+  const known = await to.journal.find(
+    to.tx,
+    FULL_GRANT,
+    identified.map(([id]) => id),
+  );
   const unseen = new Map<string, EventDraft>();
-  for (const event of drafts) {
-    if (!known.has(idOf(event)) && !unseen.has(idOf(event))) unseen.set(idOf(event), event);
-  }
-  for (const { event } of await writeEvents(to, [...unseen.values()])) known.set(event.id, event);
+  for (const [id, given] of identified)
+    if (!known.has(id) && !unseen.has(id)) unseen.set(id, given);
+  for (const { event } of await writeEvents(to, [...unseen.values()], { areClean: true }))
+    known.set(event.id, event);
 
-  return drafts.flatMap((given) => {
-    const event = known.get(idOf(given));
-    const outcome = unseen.get(idOf(given)) === given ? "appended" : "duplicate";
-    return event ? { event, outcome } : [];
+  return identified.flatMap(([id, given]) => {
+    const event = known.get(id);
+    return event ? { event, outcome: unseen.get(id) === given ? "appended" : "duplicate" } : [];
   });
 }

@@ -1,6 +1,6 @@
 import { coreFault, isTrustedOrigin, weakestOrigin } from "@keelson/core-contracts";
-import { type Cleaned, cleanForStorage } from "@keelson/safety";
-import { lockProjects, type WriteContext } from "../deps.js";
+import { type Cleaned, cleanForStorage, type Removed } from "@keelson/safety";
+import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
@@ -12,9 +12,9 @@ import type { WriteReceipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { isAuthor } from "../model/visibility.js";
 import { resolveVoice } from "../people/links.js";
-import { findConflicts } from "./conflicts.js";
+import { type Conflicts, findConflicts } from "./conflicts.js";
 import { corroborate, findDuplicate } from "./corroborate.js";
-import { findEarlierReceipt, storeReceipt } from "./idempotency.js";
+import { findEarlierReceipt, storeReceipts } from "./idempotency.js";
 import { findReviewReason, toWriteOutcome } from "./outcome.js";
 import { resolveProvenance } from "./provenance.js";
 import { requireMove, retireReplaced, revise } from "./revise.js";
@@ -32,6 +32,8 @@ export interface RememberOptions {
   readonly witnesses?: Witness[];
   /** The runs that the wording came from. Erasing any of them erases the memory. */
   readonly runs?: readonly string[];
+  /** What it contradicts, if the caller has found that out already. */
+  readonly conflicts?: Conflicts;
 }
 
 /**
@@ -39,7 +41,14 @@ export interface RememberOptions {
  * waits for review, and what it seems to contradict.
  */
 export async function remember(to: WriteContext, given: Statement, options: RememberOptions = {}) {
-  const { value: statement, removed } = await cleanText(given);
+  return rememberCleaned(to, await cleanText(given), options);
+}
+
+export async function rememberCleaned(
+  to: WriteContext,
+  { value: statement, removed }: Cleaned<Statement>,
+  options: RememberOptions,
+) {
   requireStorable(to.caller, { ...statement, sensitivity: statement.sensitivity ?? "internal" });
   await lockProjects(to, [statement.project]);
   const earlier = await findEarlierReceipt(to, statement);
@@ -51,16 +60,29 @@ export async function remember(to: WriteContext, given: Statement, options: Reme
     ? await corroborate(to, duplicate, fresh)
     : await storeNewMemory(to, fresh, options);
 
-  const receipt: WriteReceipt = {
-    id: memory.id,
-    ...toWriteOutcome(memory.body.waiting),
-    ...(duplicate && { duplicate: true }),
-    ...conflicts.told,
-    ...(removed.length > 0 && { removed }),
-  };
-  await storeReceipt(to, statement, memory, receipt);
+  const receipt = buildReceipt(memory, {
+    isDuplicate: duplicate !== undefined,
+    conflicts,
+    removed,
+  });
+  await storeReceipts(to, [{ statement, memory, receipt }]);
   return receipt;
 }
+
+export const buildReceipt = (
+  { id, body }: StoredMemory,
+  {
+    isDuplicate,
+    conflicts,
+    removed,
+  }: { isDuplicate?: boolean; conflicts: Conflicts; removed: Removed[] },
+): WriteReceipt => ({
+  id,
+  ...toWriteOutcome(body.waiting),
+  ...(isDuplicate && { duplicate: true }),
+  ...conflicts.told,
+  ...(removed.length > 0 && { removed }),
+});
 
 /** Cleans a write, and refuses one that has no text left. */
 export async function cleanText<Write extends { text?: string }>(
@@ -68,7 +90,12 @@ export async function cleanText<Write extends { text?: string }>(
 ): Promise<Cleaned<Write>> {
   const { value, removed } = await cleanForStorage(given);
   const text = value.text?.trim();
-  if (text !== "") return { value: { ...value, text }, removed };
+  requireText(text, removed);
+  return { value: { ...value, text }, removed };
+}
+
+export function requireText(text: string | undefined, removed: readonly Removed[]): void {
+  if (text !== "") return;
   const what = removed.includes("private") ? "marked private" : "recalled from memory";
   throw memoryFault("nothing_to_store", `All of the text is ${what}, so nothing was stored.`);
 }
@@ -78,10 +105,10 @@ export function requireValidTime({ validFrom, validUntil }: Partial<MemoryBody>)
   throw coreFault("invalid_input", "validUntil must not be before the start of its valid time.");
 }
 
-async function draftMemory(
-  to: WriteContext,
+export async function draftMemory(
+  to: ReadContext,
   statement: Statement,
-  { replaces, reason, imported, witnesses, runs = [] }: RememberOptions,
+  { replaces, reason, imported, witnesses, runs = [], conflicts: known }: RememberOptions,
 ) {
   const { caller } = to;
   const { project, text, type = "fact", rationale, role, domain, metadata } = statement;
@@ -130,9 +157,7 @@ async function draftMemory(
     validUntil,
     replaces: replaces?.id,
   };
-  // An imported memory is compared only with trusted ones, because comparing all pairs would take
-  // quadratic time.
-  const conflicts = await findConflicts(to, claim, imported ? [facet.trusted] : []);
+  const conflicts = known ?? (await findConflicts(to, claim, { imported }));
   const changesTrusted = replaces !== undefined && isTrustedOrigin(replaces.origin);
   const write = { type, domain, changesTrusted, conflictsWithTrusted: conflicts.withTrusted };
 

@@ -40,7 +40,14 @@ export const splitPieces = (text: string): string[] =>
 const splitPiece = (piece: string) =>
   /[+#]$|^\p{Extended_Pictographic}$/u.test(piece) ? [piece.toLowerCase()] : splitWords(piece);
 
+/** Most words are plain ones, of which there is nothing to work out but the stem. */
+export const isPlainWord = (text: string) => /^[A-Za-z][a-z]{0,30}$/.test(text);
+
 export function readToken(piece: string): TextToken {
+  if (isPlainWord(piece)) {
+    const word = piece.toLowerCase();
+    return { words: [word], terms: [stem(word)], whole: undefined, camelCaseParts: [] };
+  }
   const plain = splitPiece(piece);
   const isJoined = plain.length > 1 && piece.length <= MAX_TERM_LENGTH && /^[\w.]+$/.test(piece);
   const camelCaseWords =
@@ -65,7 +72,8 @@ export function stem(word: string): string {
  * Returns a text's terms in order. A term is a word as the index stores it: stemmed, with no case
  * or accents.
  */
-export const analyse = (text: string): string[] => splitPieces(text).flatMap(splitPiece).map(stem);
+export const analyse = (text: string): string[] =>
+  isPlainWord(text) ? [stem(text.toLowerCase())] : splitPieces(text).flatMap(splitPiece).map(stem);
 
 /**
  * Returns a text's distinct terms without stop words such as "the". A text of nothing but stop

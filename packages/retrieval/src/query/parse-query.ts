@@ -1,4 +1,4 @@
-import { analyse, readToken, splitPieces, stem } from "../analysis/analyse.js";
+import { analyse, isPlainWord, readToken, splitPieces, stem } from "../analysis/analyse.js";
 import { LIGHT_WORDS, STOP_WORDS } from "../analysis/stop-words.js";
 import { isUnspaced } from "../analysis/words.js";
 
@@ -91,7 +91,12 @@ export function parseQuery(query: string): ParsedQuery {
  * Returns the distinct terms that say what a text is about, without stop words and vague words such
  * as "thing" or "get".
  */
-export const extractKeyTerms = (text: string) =>
-  parseQuery(text).words.flatMap(({ term, word, isLight }) =>
+export function extractKeyTerms(text: string): string[] {
+  if (isPlainWord(text)) {
+    const word = text.toLowerCase();
+    return STOP_WORDS.has(word) ? [] : [stem(word)].filter((term) => !LIGHT.has(term));
+  }
+  return parseQuery(text).words.flatMap(({ term, word, isLight }) =>
     isLight || STOP_WORDS.has(word) ? [] : term,
   );
+}

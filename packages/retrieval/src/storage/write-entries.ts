@@ -1,11 +1,10 @@
-import { sha256 } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
+import type { Reader, Transaction } from "@keelson/database";
 import { executeInSlices, insertRows, isListed } from "@keelson/database";
 import { type RawBuilder, sql } from "kysely";
 import { analyse } from "../analysis/analyse.js";
-import { detectManner } from "../analysis/manner.js";
-import { listDistinctTerms, type TermWriter } from "../analysis/term-string.js";
-import type { Entry } from "../entry.js";
+import type { EntryAnalyser } from "../analysis/analyse-entry.js";
+import { listDistinctTerms } from "../analysis/term-string.js";
+import type { Entry, TextLocator } from "../entry.js";
 import { toTurnKey } from "../ranking/score-by-words.js";
 import {
   createTokeniser,
@@ -17,18 +16,13 @@ import {
 import { addToTotals } from "./statistics.js";
 import type { IndexTables } from "./tables.js";
 
-/**
- * Hashes an entry's text. This is the `digest` by which `vectors.lacking` names the text to embed.
- */
-export const digestEntry = ({ text }: Pick<Entry, "text">) => sha256(text).slice(0, 16);
-
 export async function addEntries(
-  writeTerms: TermWriter,
+  analyser: EntryAnalyser,
   tx: Transaction,
   entries: readonly Entry[],
 ): Promise<void> {
   const prepared = entries
-    .map(createRowBuilder(writeTerms))
+    .map(createRowBuilder(analyser))
     .filter(({ row, terms }) => terms !== "" || row.facets !== "");
   const inserted = await insertRows<{ seq: number }>(
     tx,
@@ -57,12 +51,50 @@ export async function addEntries(
 }
 
 /** Removes every entry of these records, and returns the ids that had any. Their vectors stay. */
-export async function removeEntries(tx: Transaction, ids: readonly string[]): Promise<string[]> {
+export const removeEntries = (tx: Transaction, ids: readonly string[]) => removeBy(tx, "id", ids);
+
+/** Removes up to `count` of a record's last entries, but never its first. Says whether more could go. */
+export async function trimEntries(tx: Transaction, id: string, count: number): Promise<boolean> {
+  const rows = await selectLast(tx, id, count + 2)
+    .select("seq")
+    .execute();
+  const seqs = rows.slice(0, -1).map(({ seq }) => seq);
+  await removeBy(tx, "seq", seqs.slice(0, count));
+  return seqs.length > count;
+}
+
+export const findLastEntry = (reader: Reader, id: string): Promise<TextLocator | undefined> =>
+  selectLast(reader, id, 1)
+    .select(["id", "version", "span_start as start", "span_end as end"])
+    .executeTakeFirst();
+
+const selectLast = (reader: Reader, id: string, count: number) =>
+  reader
+    .tables<IndexTables>()
+    .selectFrom("search_entries")
+    .where("id", "=", id)
+    .orderBy("seq", "desc")
+    .limit(count);
+
+export async function readFacetState(reader: Reader, project: string, facet: string) {
+  const found = POSTINGS[reader.dialect.fullText].withOneOfEach([[toFacetToken(project, facet)]]);
+  const { rows } = await sql<{ count: number; last: number | null }>`
+    select count(*) as count, max(posting) as last from (${found}) as found`.execute(
+    reader.tables(),
+  );
+  return { count: rows[0]?.count ?? 0, last: rows[0]?.last ?? 0 };
+}
+
+async function removeBy(
+  tx: Transaction,
+  column: "id" | "seq",
+  values: readonly (string | number)[],
+): Promise<string[]> {
   const tables = tx.tables<IndexTables>();
-  const removed = await executeInSlices(ids, (slice) =>
+  const removed = await executeInSlices(values, (slice) =>
     tables
       .deleteFrom("search_entries")
-      .where("id", "in", slice)
+      .where(isListed(tx, column, slice))
       .returning(["seq", "project", "facets", "id", "term_count"]),
   );
   if (removed.length === 0) return [];
@@ -104,23 +136,14 @@ export async function scrubPostings(tx: Transaction): Promise<void> {
   }
 }
 
-function createRowBuilder(writeTerms: TermWriter) {
-  // Entries that come together have most of their facets in common.
-  const made = new Map<string, string>();
-  const tokenOf = (project: string, label: string, make: typeof toFacetToken) => {
-    const key = `${make === toFacetToken} ${project}\n${label}`;
-    const token = made.get(key) ?? make(project, label);
-    made.set(key, token);
-    return token;
-  };
-
+function createRowBuilder({ analyseText, tokeniseFacets }: EntryAnalyser) {
   return (entry: Entry) => {
     const { id, version, project, origin, sensitivity, time, turn } = entry;
-    const { terms, postings, length } = writeTerms(entry.text, entry.context);
+    const { terms, postings, length, manner, digest } = analyseText(entry);
     const names = length > 0 ? analyse(turn?.speaker ?? "") : [];
     const facets = [
-      ...(entry.facets ?? []).map((facet) => tokenOf(project, facet, toFacetToken)),
-      ...names.map((name) => tokenOf(project, name, toSpeakerToken)),
+      ...tokeniseFacets(entry),
+      ...names.map((name) => toSpeakerToken(project, name)),
     ];
     const [thread, position] = [turn?.thread ?? id, turn?.position ?? null];
     const row = {
@@ -138,11 +161,11 @@ function createRowBuilder(writeTerms: TermWriter) {
       end_user: entry.endUser ?? null,
       until: entry.until ?? null,
       term_count: length,
-      manner: turn ? detectManner(entry.text) : 0,
+      manner,
       role: turn?.role ?? null,
       speaker: names.join(" ") || null,
       place: (length > 0 && toTurnKey({ thread, position })) || null,
-      digest: digestEntry(entry),
+      digest,
       embedded_by: length > 0 ? "" : null,
       facets: [...new Set(facets)].join(" "),
     };

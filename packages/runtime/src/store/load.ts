@@ -1,6 +1,11 @@
 import { getErrorMessage, parse, requirePermission, toBatches } from "@keelson/core-contracts";
 import type { StorePart, Transaction } from "@keelson/database";
-import { type JsonRecord, type RecordFormat, reindexMemory } from "@keelson/memory";
+import {
+  type JsonRecord,
+  type RecordFormat,
+  reindexMemory,
+  type WriteContext,
+} from "@keelson/memory";
 import { runtimeFault } from "../faults.js";
 import {
   deleteCheckouts,
@@ -20,43 +25,56 @@ export const createExportFormat = (parts: readonly StorePart[]): RecordFormat =>
   standalone: true,
   recognises: (line) => "keelson" in line && line.keelson !== "selection",
 
-  async import(to, lines) {
-    const { tx, caller, tally } = to;
-    requirePermission(caller, "store:manage");
-    await tx.lock("load");
-    // The command that loads an export has had its own checkout recorded by now.
-    await deleteCheckouts(tx, await listCheckouts(tx));
-    await requireEmpty(tx, parts);
-
-    let file = "";
-    const exported = new Set<string>();
-    for await (const batch of toBatches(parseRows(lines, parts, exported), 500)) {
-      file = batch[0]?.place.replace(/:\d+$/, "") ?? file;
-      for (const part of parts) {
-        await part
-          .load(
-            tx,
-            batch.filter((row) => row.part === part.name),
-          )
-          .catch((error) => {
-            if (error?.kind === "unavailable") throw error;
-            throw toInvalidExport(
-              `At or after ${batch[0]?.place}`,
-              `${getErrorMessage(error)} Export again.`,
-            );
-          });
-      }
-      tally.count("imported", "rows", undefined, batch.length);
-    }
-
-    if (!exported.has(projectsPart.name)) await markFolderNamed(tx);
-
-    const [problem] = (await verifyStore(tx, parts)).problems;
-    if (problem)
-      throw toInvalidExport(file, `${problem.message} Export again from a store that verifies.`);
-    await reindexMemory(to);
+  async import(context, lines) {
+    requirePermission(context.caller, "store:manage");
+    const onRows = (count: number) => context.tally.count("imported", "rows", undefined, count);
+    // Half of a store could lack the row that revokes a key, so this is the one import that is not stored in steps.
+    await context.database.transaction((tx) =>
+      loadExport({ ...context, reader: tx, tx }, parts, lines, onRows),
+    );
   },
 });
+
+async function loadExport(
+  to: WriteContext,
+  parts: readonly StorePart[],
+  lines: AsyncIterable<JsonRecord>,
+  onRows: (count: number) => void,
+) {
+  const { tx } = to;
+  await tx.lock("load");
+  // The command that loads an export has had its own checkout recorded by now.
+  await deleteCheckouts(tx, await listCheckouts(tx));
+  await requireEmpty(tx, parts);
+
+  let file = "";
+  const exported = new Set<string>();
+  for await (const batch of toBatches(parseRows(lines, parts, exported), 500)) {
+    file = batch[0]?.place.replace(/:\d+$/, "") ?? file;
+    for (const part of parts) {
+      await part
+        .load(
+          tx,
+          batch.filter((row) => row.part === part.name),
+        )
+        .catch((error) => {
+          if (error?.kind === "unavailable") throw error;
+          throw toInvalidExport(
+            `At or after ${batch[0]?.place}`,
+            `${getErrorMessage(error)} Export again.`,
+          );
+        });
+    }
+    onRows(batch.length);
+  }
+
+  if (!exported.has(projectsPart.name)) await markFolderNamed(tx);
+
+  const [problem] = (await verifyStore(tx, parts)).problems;
+  if (problem)
+    throw toInvalidExport(file, `${problem.message} Export again from a store that verifies.`);
+  await reindexMemory(to);
+}
 
 async function requireEmpty(tx: Transaction, parts: readonly StorePart[]) {
   for (const part of parts) {

@@ -3,8 +3,11 @@ import { createPrivateFilter } from "./tags.js";
 
 /** Keeps what a user marked `<private>` out of the stored replies of one conversation. */
 export interface EchoFilter {
-  /** Takes each of the user's messages, with its tags. */
-  hear(text: string): void;
+  /**
+   * Takes each of the user's messages, with its tags. Says whether it changed which words are
+   * private: hearing only those messages again gives the same filter.
+   */
+  hear(text: string): boolean;
   /** Returns a model's reply with `[private]` in place of the private words that it repeats. */
   remove(reply: string): string;
 }
@@ -24,13 +27,15 @@ export function createEchoFilter(): EchoFilter {
 
   return {
     hear(text) {
-      if (text.trim() === "") return;
+      if (text.trim() === "") return false;
+      let hasChanged = recent.size > 0;
       recent = new Set();
       const open = createPrivateFilter().filter(text);
-      if (open === text && lasting.size === 0) return;
+      if (open === text && lasting.size === 0) return hasChanged;
 
       const said = new Set(splitWords(open).map(({ folded }) => folded));
-      for (const word of said) lasting.delete(word);
+      for (const word of said) if (lasting.delete(word)) hasChanged = true;
+      const known = lasting.size;
       for (const { folded, start, end } of open === text ? [] : splitWords(text)) {
         if (said.has(folded) || folded === "private") continue;
         const [word, before] = [text.slice(start, end), text.slice(Math.max(start - 2, 0), start)];
@@ -39,6 +44,7 @@ export function createEchoFilter(): EchoFilter {
         if (isName || isCode) lasting.add(folded);
         else if (word.length >= MIN_PLAIN_LENGTH || /[^a-z]/.test(folded)) recent.add(folded);
       }
+      return hasChanged || recent.size > 0 || lasting.size > known;
     },
 
     remove(reply) {
@@ -55,8 +61,13 @@ export function createEchoFilter(): EchoFilter {
   };
 }
 
-/** Returns a function that takes messages in order, from any number of conversations, and gives back the text of each to store. */
-export function createTurnFilter(): (role: string, text: string, conversation?: string) => string {
+/**
+ * Returns a function that takes messages in order, from any number of conversations, and gives back
+ * the text of each to store. `onChange` is called for a message that changes which words are private.
+ */
+export function createTurnFilter(
+  onChange?: () => void,
+): (role: string, text: string, conversation?: string) => string {
   // An import can have a great many conversations, and only those with the tag need a filter.
   const filters = new Map<string | undefined, EchoFilter>();
   return (role, text, conversation) => {
@@ -64,7 +75,7 @@ export function createTurnFilter(): (role: string, text: string, conversation?: 
     if (role !== "user") return text;
     if (!filters.has(conversation) && /<private/i.test(text))
       filters.set(conversation, createEchoFilter());
-    filters.get(conversation)?.hear(text);
+    if (filters.get(conversation)?.hear(text)) onChange?.();
     return text;
   };
 }

@@ -1,9 +1,6 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { deriveEventId } from "@keelson/event-store";
-import { type ConversationMessage, draftMessage } from "../../writing/messages.js";
+import type { ConversationMessage } from "../../writing/messages.js";
 import type { ImportedMessage } from "../chat-format.js";
 import type { ImportContext } from "../format.js";
-import { REDACTED_EARLIER } from "../tally.js";
 
 /** One step in the writing of a document beside a chat: a Claude artifact, or a ChatGPT canvas. */
 export interface ArtifactEdit {
@@ -29,25 +26,20 @@ export function createArtifacts(context: ImportContext) {
     },
 
     /** `lastMessage` is the id of the conversation's last stored message. */
-    async *toMessages(lastMessage: string | undefined): AsyncGenerator<ImportedMessage> {
-      for (const [at, { text, name, by }] of [...artifacts.values()].entries()) {
-        const speaker = name ?? "artifact";
-        yield (await isAnyErased(context, [by.id, lastMessage ?? by.id]))
-          ? { skipped: REDACTED_EARLIER }
-          : { ...by, id: `${by.id}/artifact ${at + 1}`, role: "assistant", speaker, text };
-      }
-    },
+    toMessages: (lastMessage: string | undefined) =>
+      [...artifacts.values()].map(
+        ({ text, name: speaker = "artifact", by }, at): ImportedMessage => {
+          // An artifact has an id of its own, so erasing the messages around it would not keep it out.
+          const follows = [by.id, lastMessage ?? by.id];
+          return {
+            ...by,
+            id: `${by.id}/artifact ${at + 1}`,
+            role: "assistant",
+            speaker,
+            text,
+            follows,
+          };
+        },
+      ),
   };
-}
-
-/** An artifact has an id of its own, so erasing the messages around it would not keep it out. */
-async function isAnyErased(to: ImportContext, messages: readonly string[]): Promise<boolean> {
-  const { project, sensitivity } = to;
-  const ids = messages.map((id) => {
-    const said = { id, project, conversation: "", role: "assistant", text: "" } as const;
-    const { identity = "" } = draftMessage(to, said, { origin: "external", sensitivity });
-    return deriveEventId(project, identity);
-  });
-  const found = await to.journal.find(to.tx, FULL_GRANT, ids);
-  return [...found.values()].some(({ payload }) => payload === undefined);
 }

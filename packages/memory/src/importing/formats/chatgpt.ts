@@ -104,7 +104,7 @@ async function* readMessages(
     if (edit) artifacts.edit(edit, said);
     else yield role ? { ...said, role, text: renderMarkers(text).trim() } : NOT_SPEECH;
   }
-  for await (const canvas of artifacts.toMessages(last))
+  for (const canvas of artifacts.toMessages(last))
     yield "text" in canvas ? { ...canvas, text: renderMarkers(canvas.text) } : canvas;
 }
 

@@ -9,7 +9,7 @@ import {
   readUserReply,
 } from "@keelson/safety";
 import { z } from "zod";
-import { dropIfInvalid, ForeignId } from "../format.js";
+import { dropIfInvalid, type FollowedLog, ForeignId } from "../format.js";
 
 /* Who said what in a Claude Code transcript. A line of type `user` is often not the user, and the user's words are often not in one. */
 
@@ -62,20 +62,36 @@ export interface TranscriptSpeech {
 }
 
 /** Reads a transcript's lines in order. It gives nothing for the client's bookkeeping. */
-export function createTranscriptReader(): (
-  line: object,
-) => TranscriptSpeech | "unreadable" | undefined {
+export function createTranscriptReader(
+  log?: FollowedLog,
+): (line: object) => TranscriptSpeech | "unreadable" | undefined {
   const calls = new Map<unknown, ToolCall>();
   const scheduled: string[] = [];
   const echoes = createEchoFilter();
   const NOTHING = { text: "", origin: "user", isMidTurn: false } as const;
+
+  function hear(content: z.output<typeof Content>) {
+    if (echoes.hear(readContent(content).texts.join("\n"))) log?.keepLine();
+  }
+
+  function takeCall(id: unknown): ToolCall {
+    // A line that is replayed for one of its calls brings back those that were answered too.
+    const call = log?.isKept(`call ${id}`) === false ? undefined : calls.get(id);
+    calls.delete(id);
+    log?.dropLine(`call ${id}`);
+    return call ?? { id: "", name: "", arguments: "{}" };
+  }
 
   function readReply({ message: { model, content } }: z.output<typeof MessageLine>) {
     for (const { type, id, name, input } of typeof content === "string" ? [] : content) {
       if (type !== "tool_use") continue;
       const call = { id: `${id}`, name: `${name}`, arguments: JSON.stringify(input ?? {}) };
       calls.set(id, call);
-      scheduled.push(...[readScheduledPrompt(call) ?? []].flat());
+      log?.keepLine(`call ${id}`);
+      const prompt = readScheduledPrompt(call);
+      if (prompt === undefined || scheduled.includes(prompt)) continue;
+      scheduled.push(prompt);
+      log?.keepLine();
     }
     return {
       ...NOTHING,
@@ -91,12 +107,11 @@ export function createTranscriptReader(): (
       typeof content === "string" ? [] : content.filter(({ type }) => type === "tool_result");
     if (results.length === 0 && toolUseResult !== undefined) return NOTHING;
 
-    if (results.length === 0) echoes.hear(readContent(content).texts.join("\n"));
+    if (results.length === 0) hear(content);
     const said = [readTypedText(content, { origin: "user", scheduled })];
     let isMidTurn = results.length > 0 && said[0]?.text !== "";
     for (const { tool_use_id: id, content: value, is_error } of results) {
-      const call = calls.get(id) ?? { id: "", name: "", arguments: "{}" };
-      calls.delete(id);
+      const call = takeCall(id);
       const isError = is_error === true;
       const isAnswer = !isError && typeof toolUseResult === "object";
       const reply = readUserReply(call, { value: isAnswer ? toolUseResult : value, isError });
@@ -129,7 +144,7 @@ export function createTranscriptReader(): (
     if (line.type === "assistant") return readReply(line);
     if ((sent.origin?.kind ?? "human") !== "human") return NOTHING;
     if (line.type !== "attachment") return readUser(line);
-    echoes.hear(readContent(line.attachment.prompt).texts.join("\n"));
+    hear(line.attachment.prompt);
     return {
       ...readTypedText(line.attachment.prompt, { origin: "user", scheduled }),
       isMidTurn: true,

@@ -7,7 +7,7 @@ export const claudeCodeFormat = defineChatFormat({
   recognises: (line) => "type" in line && ("sessionId" in line || "leafUuid" in line),
 
   async *extractMessages(records, context) {
-    const readLine = createTranscriptReader();
+    const readLine = createTranscriptReader(context.log);
     const starts = new Map<string, string>();
     for await (const { value } of records) {
       const line = readLine(value);
@@ -15,6 +15,7 @@ export const claudeCodeFormat = defineChatFormat({
       else if (line) {
         const { folder, isMidTurn: _, ...said } = line;
         const start = starts.get(said.conversation) ?? folder;
+        if (start && !starts.has(said.conversation)) context.log?.keepLine();
         if (start) starts.set(said.conversation, start);
         yield said.text ? fileUnderProject(context, { folder, start }, said) : NOT_SPEECH;
       }

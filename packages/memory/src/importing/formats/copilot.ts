@@ -24,7 +24,9 @@ export const copilotFormat = defineChatFormat({
   async *extractMessages(records, context) {
     let session: z.output<typeof Start>["data"] | undefined;
     for await (const { value } of records) {
-      session = Start.safeParse(value).data?.data ?? session;
+      const started = Start.safeParse(value).data?.data;
+      if (started) context.log?.keepLine("session");
+      session = started ?? session;
       const { data: message } = Message.safeParse(value);
       if (!message || !session) continue;
 

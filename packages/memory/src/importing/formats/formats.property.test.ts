@@ -4,8 +4,10 @@ import { Fault, OWNER } from "@keelson/core-contracts";
 import { tempFolder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
-import { createWriteContext } from "../../deps.js";
+import { createReadContext } from "../../deps.js";
 import { openStores } from "../../embedded/open-stores.js";
+import { commitPlan } from "../commit-plan.js";
+import { createPlan } from "../plan.js";
 import { createTally } from "../tally.js";
 import { KNOWN_FORMATS } from "./known-formats.js";
 
@@ -147,29 +149,30 @@ const changedFiles = fc
     ),
   );
 
-it("imports each format with any one field changed, or refuses it as invalid input", async () => {
+it("imports each format with any one field changed, or refuses it as invalid before storing any", async () => {
   const { deps } = await openStores(join(tempFolder(), "test.db"), {});
   onTestFinished(() => deps.database.close());
-  const done = new Error("Rolled back.");
+  let attempts = 0;
   async function attempt(format, values) {
-    const tally = createTally();
+    const [tally, plan] = [createTally(), createPlan()];
+    // Each attempt is another end user's, so that its ids are new.
+    const caller = { ...OWNER, onBehalfOf: { endUser: `${++attempts}` } };
     const context = {
+      ...createReadContext(deps, caller),
+      plan,
       project: "p",
       sensitivity: "internal",
       tally,
       senders: ["1"],
       workplaceOf: () => ({ excluded: false }),
     };
-    const ending = await deps.database
-      .transaction(async (tx) => {
-        await format.import(
-          { ...createWriteContext(deps, OWNER, tx), ...context },
-          Readable.from(values.map((value) => ({ value, place: "file:1" }))),
-        );
-        throw done;
-      })
-      .catch((error) => error);
-    if (ending !== done && !(ending instanceof Fault && ending.kind === "invalid")) throw ending;
+    await format
+      .import(context, Readable.from(values.map((value) => ({ value, place: "file:1" }))))
+      .then(
+        () => commitPlan(context),
+        (error) => (error instanceof Fault && error.kind === "invalid") || Promise.reject(error),
+      )
+      .finally(plan.close);
     return tally.counts();
   }
 

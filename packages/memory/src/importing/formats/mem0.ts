@@ -2,7 +2,8 @@ import { buildLocalInstantSchema, Instant, parse, toIso } from "@keelson/core-co
 import type { Metadata } from "@keelson/runs";
 import { z } from "zod";
 import { dropIfInvalid, ForeignId, type ImportContext, type RecordFormat } from "../format.js";
-import { importMemory, narrowToEndUser } from "../import-memory.js";
+import { importMemory } from "../import-memory.js";
+import { narrowToEndUser } from "../import-steps.js";
 
 const Who = dropIfInvalid(ForeignId);
 const When = dropIfInvalid(Instant.transform(toIso));

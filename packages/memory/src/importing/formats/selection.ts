@@ -3,7 +3,8 @@ import { Item } from "../../reading/item.js";
 import { importMessages } from "../chat-format.js";
 import { importSource } from "../document.js";
 import type { ImportContext, RecordFormat } from "../format.js";
-import { importMemory, narrowToEndUser } from "../import-memory.js";
+import { importMemory } from "../import-memory.js";
+import { narrowToEndUser } from "../import-steps.js";
 
 const Line = Item.extend({ project: ProjectName });
 
