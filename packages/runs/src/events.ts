@@ -159,6 +159,8 @@ export const ResultAdmitted = defineEvent({
     handle: Id.optional(),
     /** An earlier call's result was returned, and the tool did not run. */
     reused: z.boolean().optional(),
+    /** The hook that reported the result, which more than one process may have answered. */
+    delivery: z.string().optional(),
   }),
 });
 

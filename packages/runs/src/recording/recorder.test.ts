@@ -62,6 +62,40 @@ describe("a durable recorder", () => {
   });
 });
 
+describe("recorders of one delivery", () => {
+  const unnamed = toCall("");
+
+  it.each([
+    ["one after the other", async (work) => [await work(), await work()]],
+    ["at once", (work) => Promise.all([work(), work()])],
+  ])("record it once between them, %s", async (_, twice) => {
+    async function play(repeat) {
+      const { openRecorder, readTypes } = await openRun();
+      const deliver = (delivery, record) =>
+        repeat(() => record(openRecorder({ isClientRun: true, delivery })));
+      await deliver("a", (one) => one.recordMessage(toMessage("Find it.")));
+      for (const name of ["b", "c"])
+        await deliver(name, (one) => one.recordJudgement(unnamed, allowed));
+      // The last of these equal results has no step that waits for it.
+      for (const name of ["d", "e", "f"])
+        await deliver(name, (one) => one.recordResult(unnamed, found));
+      return readTypes();
+    }
+
+    const once = await play((work) => work());
+    expect(once.filter((type) => type === "step.finished")).toHaveLength(3);
+    expect(await play(twice)).toEqual(once);
+  });
+
+  it("give a result to its call though many others have been made since", async () => {
+    const { openRecorder, readTypes } = await openRun();
+    for (let at = 0; at < 10; at += 1)
+      await openRecorder({ delivery: `${at}` }).recordJudgement(toCall(`${at}`), allowed);
+    await openRecorder({ delivery: "last" }).recordResult(toCall("0"), found);
+    expect((await readTypes()).filter((type) => type === "step.proposed")).toHaveLength(10);
+  });
+});
+
 describe("a buffered recorder", () => {
   const buffered = { mode: "buffered", nameMessage: ({ text }) => text };
 

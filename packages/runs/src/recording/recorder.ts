@@ -67,6 +67,11 @@ export interface RecorderOptions {
   readonly commitGroup?: CommitGroup;
   /** The client puts a held call to its user by itself, so the call may yet run. */
   readonly clientAsks?: boolean;
+  /**
+   * Names the one report from a client that this recorder is for, such as a hook's: at most one verdict, one result, and one
+   * message and event with no key. Another recorder with that name adds none of them again.
+   */
+  readonly delivery?: string;
   /** Keeps tools' names and verdicts, and no message, argument or result. */
   readonly keepsMetadataOnly?: boolean;
   /** A name for a message's part that is the same each time that the client resends it. Null if the part is known to be stored. */
@@ -100,6 +105,8 @@ const EXTERNAL = { origin: "external" } as const;
 
 /** As many calls as may be under way at once and still find their own proposals. */
 const MAX_OPEN_CALLS = 100;
+/** Nearly every result is of one of the last few calls, so those are read first. */
+const RECENT_CALLS = 4;
 
 /** Builds the recorder of one run. The journal must declare `runEvents`. */
 export function createRecorder(
@@ -108,7 +115,7 @@ export function createRecorder(
   options: RecorderOptions = {},
 ): Recorder {
   const { database, journal, ids } = deps;
-  const { mode = "durable", isClientRun, keepsMetadataOnly } = options;
+  const { mode = "durable", isClientRun, keepsMetadataOnly, delivery } = options;
   const { labels = { origin: "agent", sensitivity: "internal" } } = options;
   const startIdentity = toMarkIdentity(run, "start");
   const startId = deriveEventId(run.project, startIdentity);
@@ -156,26 +163,47 @@ export function createRecorder(
     return draft(MESSAGE_EVENTS.system, payload, { ...envelope, ...EXTERNAL, causeId, identity });
   }
 
-  /** The key of the unfinished step that a result belongs to. Gemini CLI gives its calls no ids. */
-  async function findOpenStep(given: ToolCall): Promise<string | undefined> {
-    const call = await redactCall(given);
+  /** The keys of those of the latest steps that made this call, newest first. Gemini CLI gives its calls no ids. */
+  async function listSteps(call: ToolCall, limit: number): Promise<string[]> {
     const { items } = await journal.query(database, FULL_GRANT, {
       correlationId: run.id,
       types: [StepProposed.type],
       order: "newest",
-      limit: MAX_OPEN_CALLS,
+      limit,
     });
-    const keys = items.flatMap((event) => {
+    return items.flatMap((event) => {
       const { key = "", proposal } = payloadOf(StepProposed, event) ?? {};
       const { id, name, arguments: args } = ToolStep.proposal.safeParse(proposal).data ?? {};
       return name === call.name && id === call.id && (id || args === call.arguments) ? key : [];
     });
-    const finished = await journal.stored(
-      database,
-      keys.map((key) => toPhaseId(run, key, "result")),
-    );
-    return keys.find((key) => !finished.has(toPhaseId(run, key, "result")));
   }
+
+  /** Whether one of these finished steps has its result from this delivery. */
+  async function isDelivered(keys: readonly string[]): Promise<boolean> {
+    if (delivery === undefined || keys.length === 0) return false;
+    const ids = keys.map((key) => deriveEventId(run.project, toAdmissionIdentity(key)));
+    const admissions = [...(await journal.find(database, FULL_GRANT, ids)).values()];
+    return admissions.some((event) => payloadOf(ResultAdmitted, event)?.delivery === delivery);
+  }
+
+  /** The key of the unfinished step that a result belongs to, or of a new one. Undefined if the result is stored already. */
+  async function chooseStep(given: ToolCall): Promise<string | undefined> {
+    const call = await redactCall(given);
+    for (const limit of [RECENT_CALLS, MAX_OPEN_CALLS]) {
+      const keys = await listSteps(call, limit);
+      const stored = await journal.stored(
+        database,
+        keys.map((key) => toPhaseId(run, key, "result")),
+      );
+      const isFinished = (key: string) => stored.has(toPhaseId(run, key, "result"));
+      if (await isDelivered(keys.filter(isFinished))) return undefined;
+      const open = keys.find((key) => !isFinished(key));
+      if (open) return open;
+    }
+    return delivery ?? ids("call");
+  }
+
+  const nameOnce = (what: string) => delivery && `${what} of ${delivery}`;
 
   return {
     run,
@@ -188,9 +216,16 @@ export function createRecorder(
     },
 
     recordEvent: (type, payload, given) =>
-      write({ draft: () => [draft(type, payload, { ...envelope, ...given })] }),
+      write({
+        draft: () => [
+          draft(type, payload, { ...envelope, identity: nameOnce(type.type), ...given }),
+        ],
+      }),
 
-    async recordMessage(parts, { key, causeId = startId, labels: given = labels } = {}) {
+    async recordMessage(
+      parts,
+      { key = nameOnce("speech"), causeId = startId, labels: given = labels } = {},
+    ) {
       for (const [at, part] of keepsMetadataOnly ? [] : parts.entries()) {
         const { role, storedText: text = part.text, origin, isIncomplete } = part;
         const name = key ? `${key}${at > 0 ? `-${at}` : ""}` : await options.nameMessage?.(part);
@@ -211,25 +246,39 @@ export function createRecorder(
     },
 
     recordJudgement(call, given, position = {}) {
-      const key = position.key ?? ((given.proceeds && options.nameCall?.(call)) || ids("call"));
+      const key =
+        position.key ?? delivery ?? ((given.proceeds && options.nameCall?.(call)) || ids("call"));
       const judgement = keepsMetadataOnly ? removeValues(given) : given;
       const { verdict, hold, proceeds } = judgement;
       const observed = (proceeds && verdict.verdict !== "allow") || undefined;
       const judged = draft(
         CallJudged,
         { callId: call.id, tool: call.name, verdict: removeQuotes(verdict), hold, observed },
-        { ...envelope, ...position.labels, causeId: toPhaseId(run, key, "proposal") },
+        {
+          ...envelope,
+          ...position.labels,
+          causeId: toPhaseId(run, key, "proposal"),
+          identity: nameOnce(CallJudged.type),
+        },
       );
       if (position.isInStep) return write({ draft: () => [judged] });
 
       return write({
+        skipIfStored: delivery && toPhaseId(run, key, "intent"),
         async draft() {
           const step = await draftCall(call, key, position);
           const events = [step.intent, step.proposal, judged];
           const prompt = keepsMetadataOnly
             ? undefined
             : readScheduledPrompt(await redactCall(call));
-          if (prompt) events.push(draft(PromptScheduled, { prompt }, envelope));
+          if (prompt)
+            events.push(
+              draft(
+                PromptScheduled,
+                { prompt },
+                { ...envelope, identity: nameOnce(PromptScheduled.type) },
+              ),
+            );
           if (proceeds) return [...events, step.commit];
           if (options.clientAsks && verdict.verdict === "ask") return events;
           return [...events, step.result("refused", { result: toRefusal(judgement) })];
@@ -243,7 +292,7 @@ export function createRecorder(
       const draftAdmission = (key: string, identity?: string) =>
         draft(
           ResultAdmitted,
-          { callId: call.id, admission, handle, reused },
+          { callId: call.id, admission, handle, reused, delivery },
           {
             ...envelope,
             ...position.labels,
@@ -255,13 +304,14 @@ export function createRecorder(
 
       // The results of two equal calls can find the same step at once. The second then takes another.
       for (;;) {
-        const key = position.key ?? (await findOpenStep(call)) ?? ids("call");
+        const key = position.key ?? (await chooseStep(call));
+        if (key === undefined) return;
         if (position.isInStep) return write({ draft: () => [draftAdmission(key)] });
         const resultId = toPhaseId(run, key, "result");
         const result = toStepResult(output);
-        const unnamed = `admission of ${key}`;
+        const unnamed = toAdmissionIdentity(key);
         const name = options.nameResult?.(key, output);
-        const identity = name === undefined ? unnamed : `admission of ${name}`;
+        const identity = name === undefined ? unnamed : toAdmissionIdentity(name);
         const isRepeat = name !== undefined && answered.has(key);
         if (name !== undefined) answered.add(key);
         await write({
@@ -286,7 +336,7 @@ export function createRecorder(
             ];
           },
         });
-        if (position.key) return;
+        if (position.key || key === delivery) return;
         const stored = payloadOf(
           StepFinished,
           (await journal.find(database, FULL_GRANT, [resultId])).get(resultId),
@@ -319,6 +369,7 @@ function removeValues(judgement: Judgement): Judgement {
   return { ...judgement, message: "", verdict: { verdict, reason, rule } as Verdict };
 }
 
+const toAdmissionIdentity = (name: string) => `admission of ${name}`;
 const toMessageIdentity = (name: string) => `message ${name}`;
 
 /** The event id of the first part of a message that was recorded under a key or a name. The key must be unique in its project. */
