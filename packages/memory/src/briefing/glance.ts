@@ -31,7 +31,7 @@ export type GlanceRequest = z.output<typeof GlanceRequest>;
 /** The user waits for a glance before each answer, and it can go by words alone. */
 const WAIT = { name: "embedder", seconds: 3 };
 /** How far from the embedder's least similarity towards 1 an item must be, to be shown for its meaning alone. */
-const CLEARLY_SIMILAR = 0.25;
+const CLEARLY_SIMILAR = 0.15;
 const MAX_QUERY_LENGTH = 2000;
 const MAX_ITEMS = 5;
 const MAX_CHARACTERS = 2000;

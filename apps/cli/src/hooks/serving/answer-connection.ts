@@ -35,7 +35,7 @@ export async function answerConnection(socket: Socket, host: LastingHost, onStar
   if (!request) return;
   const options = readHookOptions(request);
   if (typeof options === "string") return send({ kind: "declined", reason: options });
-  const reason = findMismatch(request.env, process.env);
+  const reason = findMismatch(options.env, process.env);
   if (reason) return send({ kind: "declined", reason });
   send({ kind: "ready" });
 
