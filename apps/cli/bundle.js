@@ -1,71 +1,84 @@
-// One bundle starts in half the time of a tree of modules. What is imported lazily stays in its own chunk.
+// Writes `main.cjs`, and the scripts that it loads as a command or a hook needs them.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import { bundleHook } from "./bundle-hook.js";
+import { bundleScript } from "./bundle-script.js";
 import { noticesFor } from "./notices.js";
+
+/** Stands for the hash of the scripts, until that is known. */
+const UNKNOWN_ID = "@BUILD_HASH@";
 
 /** @type {import("esbuild").BuildOptions} */
 const shared = {
   bundle: true,
   platform: "node",
   target: "node20",
+  format: "cjs",
   logLevel: "warning",
-  external: ["better-sqlite3", "pg-native"],
+  define: {
+    BUILD_ID: JSON.stringify(UNKNOWN_ID),
+    "import.meta.filename": "__filename",
+    "import.meta.dirname": "__dirname",
+  },
 };
-/** @param {string} text */
-const hashOf = (text) => createHash("sha256").update(text).digest("hex").slice(0, 12);
+
+/** @param {string[]} files */
+const exportAll = (files) => ({
+  contents: files.map((file) => `export * from ${JSON.stringify(file)};`).join("\n"),
+  resolveDir: ".",
+});
+
+// A hook starts for each tool call, so its script has only what judging needs.
+const hook = await bundleScript(
+  {
+    ...shared,
+    entryPoints: ["src/hooks/answer-alone.ts"],
+    inject: ["src/hooks/no-jit.ts"],
+    minifyIdentifiers: true,
+  },
+  { filter: /\/(open-for-memory|services)\.js$/, to: "command" },
+);
+// The tokenizer's vocabulary is as large as everything else together.
+const command = await bundleScript(
+  { ...shared, stdin: exportAll(["./src/run-command.ts", ...hook.omitted]) },
+  { filter: /^gpt-tokenizer\//, to: "tokenizer" },
+);
+const tokenizer = await bundleScript({ ...shared, stdin: exportAll(command.omitted) });
+
+const scripts = Object.entries({ hook, command, tokenizer });
+const id = createHash("sha256")
+  .update(scripts.map(([, { text }]) => text).join())
+  .digest("hex")
+  .slice(0, UNKNOWN_ID.length);
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
+for (const [name, { text }] of scripts)
+  writeFileSync(`dist/${name}-${id}.cjs`, text.replaceAll(UNKNOWN_ID, id));
+writeFileSync("dist/NOTICES.txt", noticesFor(scripts.flatMap(([, { inputs }]) => inputs)));
 
-const { script, leftOut, metafile: hook } = await bundleHook(shared);
-const name = `hook-${hashOf(script)}.cjs`;
-const define = { HOOK_SCRIPT: JSON.stringify(name) };
-writeFileSync(`dist/${name}`, script);
+/**
+ * Each further file would cost a hook a few milliseconds. The last line tells builds apart, as `readBuildId` needs.
+ * @param {Record<string, string>} replies
+ */
+const writeMain = (replies) =>
+  build({
+    ...shared,
+    entryPoints: ["src/main.ts"],
+    outfile: "dist/main.cjs",
+    define: {
+      ...shared.define,
+      BUILD_ID: JSON.stringify(id),
+      FIXED_REPLIES: JSON.stringify(replies),
+    },
+    footer: { js: `// ${id}` },
+  });
 
-const { metafile } = await build({
-  ...shared,
-  metafile: true,
-  entryPoints: { "run-command": "src/run-command.ts", ...leftOut },
-  outdir: "dist",
-  splitting: true,
-  format: "esm",
-  define,
-  // Its main file loads its parts in a way that no bundler can follow.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  banner: {
-    // CommonJS dependencies require Node's own modules, and one names its drafts by its own file.
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url); const __filename = import.meta.filename;',
-  },
-});
-
-writeFileSync("dist/NOTICES.txt", noticesFor(Object.keys({ ...hook.inputs, ...metafile.inputs })));
-
-/** @param {string} flag */
-const replyTo = (flag) =>
-  execFileSync(process.execPath, ["dist/run-command.js", flag], { encoding: "utf8" }).trimEnd();
-const [help, version] = ["--help", "--version"].map(replyTo);
-const replies = { "--help": help, "-h": help, help, "--version": version, "-V": version };
-
-// Each further file would cost a hook a few milliseconds. The last line changes with any chunk, so it tells builds apart, as `readBuildId` needs.
-await build({
-  ...shared,
-  entryPoints: ["src/main.ts"],
-  outfile: "dist/main.cjs",
-  format: "cjs",
-  external: ["./run-command.js"],
-  define: {
-    ...define,
-    FIXED_REPLIES: JSON.stringify(replies),
-    "import.meta.filename": "__filename",
-  },
-  footer: {
-    js: `// ${hashOf(
-      Object.keys(metafile.outputs)
-        .map((file) => readFileSync(file))
-        .join(),
-    )}`,
-  },
-});
+await writeMain({});
+const [help = "", version = ""] = ["--help", "--version"].map((flag) =>
+  execFileSync(process.execPath, ["dist/main.cjs", flag], { encoding: "utf8" }).trimEnd(),
+);
+await writeMain({ "--help": help, "-h": help, help, "--version": version, "-V": version });
+// A build's output is the same on every machine, which a code cache is not.
+for (const name of readdirSync("dist")) if (name.endsWith(".cache")) rmSync(`dist/${name}`);

@@ -14,8 +14,8 @@ const ENDED = new RegExp(`${END_MARK}(\\d+)\n`);
 const idle = [];
 
 function startRunner(bin) {
-  const entry = join(dirname(bin), "../dist/run-command.js");
-  const child = fork(RUNNER, [entry, END_MARK], { cwd: tmpdir(), execArgv: [], silent: true });
+  const folder = join(dirname(bin), "../dist");
+  const child = fork(RUNNER, [folder, END_MARK], { cwd: tmpdir(), execArgv: [], silent: true });
   child.stdin.end();
   return { child, closed: once(child, "close") };
 }

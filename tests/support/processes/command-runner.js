@@ -1,29 +1,37 @@
 // Runs the built command once for each message, so that its bundle is loaded only once.
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { runInThisContext } from "node:vm";
 
-const [entry, endMark] = process.argv.slice(2);
+const [folder, endMark] = process.argv.slice(2);
 const idleFolder = process.cwd();
-let count = 0;
-let hook;
+const build = readFileSync(join(folder, "main.cjs"), "latin1").trimEnd().slice(-12);
+const scripts = new Map();
 
-/** Hooks have a bundle of their own, which is a function as `load-hook.ts` calls it. */
-async function runHook(args, input) {
-  const name = readdirSync(dirname(entry)).find((one) => /^hook-\w+\.cjs$/.test(one));
-  if (!hook) {
-    hook = {};
-    const source = readFileSync(join(dirname(entry), name), "latin1");
-    runInThisContext(source)(
-      hook,
-      createRequire(entry),
-      (id) => import(id.startsWith(".") ? new URL(id, pathToFileURL(entry)) : id),
+/** Runs one of the command's scripts as `load-script.ts` does, but only once. */
+function loadScript(name) {
+  if (!scripts.has(name)) {
+    const file = join(folder, `${name}-${build}.cjs`);
+    const outside = createRequire(file);
+    const require = (id) => (id.startsWith("script:") ? loadScript(id.slice(7)) : outside(id));
+    const module = {};
+    runInThisContext(readFileSync(file, "latin1"), file)(
+      module,
+      require,
+      file,
+      folder,
+      pathToFileURL(file).href,
     );
+    scripts.set(name, module.exports);
   }
+  return scripts.get(name);
+}
+
+async function runHook(args, input) {
   const request = {
     id: `hook_${randomBytes(12).toString("hex")}`,
     args,
@@ -31,7 +39,11 @@ async function runHook(args, input) {
     env: process.env,
   };
   const readInput = async () => ({ bytes: Buffer.from(input), dueAt: Date.now() + 12_000 });
-  const { stdout, stderr, exitCode } = await hook.exports.answerAlone(request, readInput, name);
+  const { stdout, stderr, exitCode } = await loadScript("hook").answerAlone(
+    request,
+    readInput,
+    build,
+  );
   process.stdout.write(stdout);
   process.stderr.write(stderr);
   process.exitCode = exitCode;
@@ -46,17 +58,14 @@ process.on("message", async ({ argv, cwd, env, input }) => {
   // The command has ended when a process of its own would exit: once nothing is left to wait for.
   process.channel.unref();
   const drained = once(process, "beforeExit");
-  // The query makes Node evaluate the entry again. The chunks that it imports stay loaded.
   let hasReturned = false;
   const running =
-    argv[2] === "hook"
-      ? runHook(argv.slice(3), input)
-      : import(`${pathToFileURL(entry)}?${++count}`);
+    argv[2] === "hook" ? runHook(argv.slice(3), input) : loadScript("command").runCommand(() => {});
   void running.then(() => {
     hasReturned = true;
   });
   await drained;
-  // Node's own code for a top-level await that never settles.
+  // As `main.ts` ends a command that is left waiting for nothing.
   if (!hasReturned) process.exit(13);
   process.channel.ref();
 

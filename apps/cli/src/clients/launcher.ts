@@ -76,7 +76,6 @@ export function createLauncher(home: string, client: string): Launcher {
         for (const [from, to] of await listProgramFiles(folder))
           if (!(await hasSameBytes(from, to))) await copyAtomically(from, to);
         await replaceFile(join(folder, "package.json"), '{ "type": "commonjs" }\n');
-        await replaceFile(join(folder, "app", "package.json"), '{ "type": "module" }\n');
         await replaceFile(script, source.join("\n"));
       } catch (error) {
         throw toFileFault(folder, error);
@@ -106,11 +105,11 @@ export function createLauncher(home: string, client: string): Launcher {
 
 /**
  * Lists the files to copy, with their destinations. The entry point comes last, after all that it
- * loads. Old chunks are not removed, since a running server may still need them.
+ * loads. Old scripts are not removed, since a running server may still need them.
  */
 async function listProgramFiles(folder: string): Promise<[from: string, to: string][]> {
-  const chunks = (await readdir(BUNDLE))
-    .filter((name) => /\.c?js$/.test(name))
+  const scripts = (await readdir(BUNDLE))
+    .filter((name) => name.endsWith(".cjs"))
     .sort((a, b) => Number(a === "main.cjs") - Number(b === "main.cjs"));
   const files: [string, string][] = [];
 
@@ -124,7 +123,7 @@ async function listProgramFiles(folder: string): Promise<[from: string, to: stri
       if (needed.test(path))
         files.push([join(from, path), join(folder, "node_modules", name, path)]);
   }
-  for (const name of chunks) files.push([join(BUNDLE, name), join(folder, "app", name)]);
+  for (const name of scripts) files.push([join(BUNDLE, name), join(folder, "app", name)]);
   return files;
 }
 

@@ -1,5 +1,6 @@
 import type { Socket } from "node:net";
 import { resolve } from "node:path";
+import { locateHome } from "../loading/locate-home.js";
 import type { HookAnswer, HookInput, HookRequest } from "./hook-request.js";
 import {
   connectToSocket,
@@ -34,11 +35,7 @@ export async function askServer(
   let server: ServerConnection | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
-    // As `resolveHome` does it, which is in a bundle that this process should not have to load.
-    const home = (request.env.KEELSON_HOME || "~/.keelson").replace(/^~(?=$|\/)/, () =>
-      process.getBuiltinModule("node:os").homedir(),
-    );
-    const folder = resolveSocketFolder(resolve(request.cwd, home));
+    const folder = resolveSocketFolder(resolve(request.cwd, locateHome(request.env)));
     server = await findReadyServer(folder, listSockets(folder, readBuildId(bundle)), request);
     if (!server) return undefined;
 

@@ -1,7 +1,7 @@
 import { createKeelson, type Environment, loadConfig } from "@keelson/runtime";
 import { warn } from "../terminal/report.js";
 
-/* `bundle-hook.js` leaves this module out of the hook's bundle, by its file name. */
+/* `bundle.js` leaves this module out of the hook's bundle, by its file name. */
 
 /** Opens the runtime as a hook's memory needs it: with no tools, and no background work. */
 export async function openForMemory(env: Environment) {

@@ -25,6 +25,7 @@ import { readDashInput } from "./read-dash-input.js";
 
 /** Projects each operation to its commands: `key_create` is `keelson key create`. */
 export function addOperations(program: Command, signal: AbortSignal): void {
+  const definitions: { first: string; define(): void }[] = [];
   for (const [method, presentations] of Object.entries(COMMANDS) as [
     Method,
     Presentation<Method>[],
@@ -34,9 +35,17 @@ export function addOperations(program: Command, signal: AbortSignal): void {
       const command = second
         ? ensureFamily(program, first, presentation.group).command(second)
         : program.command(first).helpGroup(presentation.group);
-      defineCommand(command, method, presentation, signal);
+      definitions.push({
+        first,
+        define: () => defineCommand(command, method, presentation, signal),
+      });
     }
   }
+  // Deriving every command's flags would take longer than most commands do, and only `help` needs them all.
+  program.hook("preSubcommand", (_, chosen) => {
+    for (const { first, define } of definitions)
+      if ([first, "help"].includes(chosen.name())) define();
+  });
 }
 
 export function ensureFamily(program: Command, name: string, group: string): Command {

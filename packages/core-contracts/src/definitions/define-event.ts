@@ -25,7 +25,19 @@ export interface EventType<Schema extends z.ZodType = z.ZodType> {
 export function defineEvent<Schema extends z.ZodType>(
   definition: Pick<EventType<Schema>, "type" | "summary" | "payload"> & Partial<EventType<Schema>>,
 ): EventType<Schema> {
-  return { version: 1, producers: [], consumers: [], ...definition };
+  const { type, summary, version = 1, producers = [], consumers = [], family } = definition;
+  return {
+    type,
+    summary,
+    version,
+    producers,
+    consumers,
+    ...(family && { family }),
+    // Not copied, since the command's bundle builds a schema only when it is read.
+    get payload() {
+      return definition.payload;
+    },
+  };
 }
 
 /**

@@ -34,6 +34,12 @@ export function parseYaml<Schema extends z.ZodType>(
     const message = `${file} may be at most ${MAX_YAML_MIB} MiB. Make it smaller.`;
     throw coreFault("input_too_large", message);
   }
+  // Most users have no config file, or one of comments alone, and setting up the parser would slow every command.
+  const empty = text.split("\n").every((line) => /^ *(#[ -~]*)?$/.test(line))
+    ? check(schema, {})
+    : undefined;
+  if (empty?.ok) return empty.value;
+
   const source = text.replace(/\r(?!\n)/g, "\n");
   const { length, excess } = measureParsablePrefix(source);
   const start = source.slice(0, length);
