@@ -73,7 +73,10 @@ export async function bundleScript({ minifyIdentifiers, ...options }, leftOut) {
     plugins: [leaveOut, trim],
   });
   const inputs = Object.keys(metafile.inputs);
-  const { code } = await transform(deferConstants(outputFiles[0]?.text ?? "", inputs), {
+  const deferred = deferConstants(outputFiles[0]?.text ?? "", inputs)
+    // esbuild names each module's wrapper by its path, and V8 would make a hidden class for each of them.
+    .replace(/(?<= = __(?:esm|commonJS)\(\{\n {2})"[^"\n]+"(?=\()/g, "evaluate");
+  const { code } = await transform(deferred, {
     format: "cjs",
     target: options.target,
     minifyWhitespace: true,

@@ -1,9 +1,11 @@
 import { createInterface } from "node:readline/promises";
+import { isatty } from "node:tty";
 import { coreFault, pause } from "@keelson/core-contracts";
 import { flattenLines, type Lines } from "./layout.js";
 import { toPrintable } from "./print.js";
 
-export const hasTerminal = () => Boolean(process.stdin.isTTY && process.stderr.isTTY);
+/** Not by `process.stdin.isTTY`, which would set up a stream that most commands never read. */
+export const hasTerminal = () => isatty(0) && isatty(2);
 
 /** One typed line, or undefined once the input has ended or `signal` has aborted. */
 export async function ask(question: string, signal?: AbortSignal): Promise<string | undefined> {

@@ -50,7 +50,7 @@ async function* scanMatches(
   filter: z.output<typeof ArtifactFilter>,
   after = 0,
 ) {
-  const exactVersion = semver.valid(filter.version) ?? undefined;
+  const exactVersion = filter.version && (semver.valid(filter.version) ?? undefined);
   const conditions = [
     filter.project && sql<boolean>`project = ${filter.project}`,
     filter.ids && isAmong("v.id", filter.ids),

@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 
 import { parseQuery } from "../query/parse-query.js";
-import { analyse } from "./analyse.js";
+import { analyse, splitPieces } from "./analyse.js";
 import { countOccurrences, createTermWriter, hasPhrase, listDistinctTerms } from "./term-string.js";
+import { splitWords } from "./words.js";
 
 const unit = fc.oneof(
   fc.constantFrom(
@@ -83,6 +84,16 @@ it("finds in an entry every term of a query that has the same words", () => {
           [true, true, true],
         );
       }
+    }),
+  );
+});
+
+it("splits ASCII text alike, whether or not other characters follow it", () => {
+  const unit = fc.constantFrom(..."aZ09._+#?!* -\n", "C++", "a.b.c.d.e");
+  fc.assert(
+    fc.property(fc.string({ unit, maxLength: 30 }), (text) => {
+      expect(splitPieces(`${text} é`)).toEqual([...splitPieces(text), "é"]);
+      expect(splitWords(`${text} é`)).toEqual([...splitWords(text), "e"]);
     }),
   );
 });

@@ -1,7 +1,7 @@
 import { stemmer } from "stemmer";
 import { BASE_FORMS } from "./irregular-forms.js";
 import { STOP_WORDS } from "./stop-words.js";
-import { splitWords } from "./words.js";
+import { isAscii, splitWords } from "./words.js";
 
 /** A word, or words that code joins with dots and underscores. */
 export interface TextToken {
@@ -23,6 +23,10 @@ const PIECE = new RegExp(
   String.raw`${SYMBOLIC}|${WORD}(?:[._]+${WORD}){0,8}|\p{Extended_Pictographic}|[.!?\n。！？]`,
   "gu",
 );
+const ASCII_PIECE = new RegExp(
+  String.raw`${SYMBOLIC}|[A-Za-z\d]+(?:[._]+[A-Za-z\d]+){0,8}|[.!?\n]`,
+  "g",
+);
 const CAMEL_CASE_BOUNDARY = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const HASH = /^(?=[0-9a-f]{8,64}$)(?=.*\d)(?=.*[a-f]).{7}/;
 /** Russian's commonest case endings, and the Arabic article. */
@@ -30,15 +34,21 @@ const AFFIX = /(?<=\p{sc=Cyrillic}{4})(?:[ая]ми|[ое][вйм]|[ая]х|[а�
 const MAX_TERM_LENGTH = 64;
 
 /** Splits a text into its tokens, as they are written, and the marks that end its sentences. */
-export const splitPieces = (text: string): string[] =>
+export function splitPieces(text: string): string[] {
+  if (isAscii(text)) return text.match(ASCII_PIECE) ?? [];
   // In a script with no spaces, the C of C++ would be taken for the end of the word before it.
-  (text.includes("++") || text.includes("#")
-    ? text.replace(/(\P{ASCII})(?=[A-Za-z](?:\+\+|#))/gu, "$1 ")
-    : text
-  ).match(PIECE) ?? [];
+  const spaced =
+    text.includes("++") || text.includes("#")
+      ? text.replace(/(\P{ASCII})(?=[A-Za-z](?:\+\+|#))/gu, "$1 ")
+      : text;
+  return spaced.match(PIECE) ?? [];
+}
+
+const isPictograph = (piece: string) =>
+  !isAscii(piece) && /^\p{Extended_Pictographic}$/u.test(piece);
 
 const splitPiece = (piece: string) =>
-  /[+#]$|^\p{Extended_Pictographic}$/u.test(piece) ? [piece.toLowerCase()] : splitWords(piece);
+  /[+#]$/.test(piece) || isPictograph(piece) ? [piece.toLowerCase()] : splitWords(piece);
 
 /** Most words are plain ones, of which there is nothing to work out but the stem. */
 export const isPlainWord = (text: string) => /^[A-Za-z][a-z]{0,30}$/.test(text);
@@ -65,7 +75,8 @@ export function readToken(piece: string): TextToken {
 
 export function stem(word: string): string {
   if (word.length > MAX_TERM_LENGTH) return [...word].slice(0, MAX_TERM_LENGTH).join("");
-  return /^[a-z]+$/.test(word) ? stemmer(BASE_FORMS.get(word) ?? word) : word.replace(AFFIX, "");
+  if (/^[a-z]+$/.test(word)) return stemmer(BASE_FORMS.get(word) ?? word);
+  return isAscii(word) ? word : word.replace(AFFIX, "");
 }
 
 /**

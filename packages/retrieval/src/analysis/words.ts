@@ -3,7 +3,6 @@ const UNSPACED = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer
   .join("");
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
-const NOT_ASCII = /\P{ASCII}/u;
 /** Accents and vowel points, which people leave out as often as not. */
 const OPTIONAL_MARKS =
   /(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}е])\p{M}+|[\u00ad\u0640\u200c\u200d]/gu;
@@ -18,12 +17,15 @@ const PLAIN_LETTERS: Readonly<Record<string, string>> = {
   ς: "σ",
 };
 
+/** Unicode's classes take a short command a tenth of its time to compile, so ASCII has patterns of its own. */
+export const isAscii = (text: string) => !/[\u0080-\uffff]/.test(text);
+
 /**
  * Splits a text into words without case or accents, and does not stem them. A script with no spaces
  * gives pairs of characters.
  */
 export function splitWords(text: string): string[] {
-  if (!NOT_ASCII.test(text)) return text.toLowerCase().match(WORD) ?? [];
+  if (isAscii(text)) return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
   const folded = text
     .normalize("NFKD")
     .toLowerCase()
@@ -47,4 +49,4 @@ function toBigrams(run: string): string[] {
   });
 }
 
-export const isUnspaced = (word: string) => UNSPACED_RUN.test(word);
+export const isUnspaced = (word: string) => !isAscii(word) && UNSPACED_RUN.test(word);
