@@ -5,6 +5,7 @@ import {
   insertRows,
   isAmong,
   isListed,
+  type Reader,
   type StorePart,
   type Transaction,
 } from "@keelson/database";
@@ -32,11 +33,12 @@ function memoise<Result>(make: (text: string) => Result) {
   };
 }
 
-async function buildEntries(
+/** Works out the tokens of those of these events that apps reported. It needs no transaction. */
+export async function buildEntries(
   { schemas }: IndexDeps,
-  tx: Transaction,
+  reader: Reader,
   events: readonly JournalEvent[],
-  limit: number,
+  limit = MAX_TOKENS,
 ) {
   const termsOfWord = memoise(analyse);
   const termsOf = (text: string) => text.split(" ").flatMap(termsOfWord);
@@ -49,7 +51,7 @@ async function buildEntries(
     const [{ id: event_id, project, sensitivity, time }, { app, type, endUser }] = [event, report];
     const token = tokeniser(project);
     const tokens = [
-      ...new Set([...buildLabels(report, await schemas.find(tx, report), termsOf)].map(token)),
+      ...new Set([...buildLabels(report, await schemas.find(reader, report), termsOf)].map(token)),
     ];
     room -= tokens.length;
     if (room < 0)
@@ -69,14 +71,11 @@ async function buildEntries(
 const toPostings = (tokens: readonly number[], time: number, seq = 0) =>
   tokens.map((token) => ({ token, time, seq }));
 
-/** Indexes those of these events that apps reported. They must have no entries yet. */
+/** Stores the entries of events that have none yet. */
 export async function addToHistory(
-  deps: IndexDeps,
   tx: Transaction,
-  events: readonly JournalEvent[],
-  limit = MAX_TOKENS,
+  entries: Awaited<ReturnType<typeof buildEntries>>,
 ) {
-  const entries = await buildEntries(deps, tx, events, limit);
   const rows = entries.map(({ row }) => row);
   const types = new Map(
     rows.map(({ project, sensitivity, app, type }) => [
@@ -161,7 +160,7 @@ export async function reindexHistory(deps: IndexDeps, tx: Transaction): Promise<
     await tables.deleteFrom(table).execute();
   const types = [Reported, ...Object.values(MESSAGE_TYPES)].map(({ type }) => type);
   for await (const events of toBatches(deps.journal.replay(tx, types), 500))
-    await addToHistory(deps, tx, events, Infinity);
+    await addToHistory(tx, await buildEntries(deps, tx, events, Infinity));
 }
 
 /**

@@ -3,12 +3,13 @@ import {
   deriveEventId,
   type EventDraft,
   getConflictingEventId,
+  type JournalEvent,
   sealDraft,
 } from "@keelson/event-store";
 import { analyseMessages, lockProjects, type WriteContext, writeEvents } from "@keelson/memory";
 import type { HistoryDeps } from "../deps.js";
 import { historyFault } from "../faults.js";
-import { addToHistory } from "../indexing/history-index.js";
+import { addToHistory, buildEntries } from "../indexing/history-index.js";
 import { listCitedIds } from "../indexing/labels.js";
 import { type CheckedEvent, checkEvents, prefixEventIndex } from "./check-events.js";
 import { draftEvent } from "./draft-event.js";
@@ -35,16 +36,25 @@ export async function ingestEvents(
     entries.map(({ draft }) => draft),
   );
 
+  const searchable = await buildEntries(deps, deps.database, await listUnstored(deps, entries));
+
   return deps.memory
     .writeAs(caller, async (to) => {
       await requireCited(to, entries);
       const results = await writeEvents({ ...to, index }, await linkCauses(to, entries), {
         areClean: true,
       });
+      const times = new Map(
+        results.flatMap(({ outcome, event }) =>
+          outcome === "appended" ? [[event.id, event.time]] : [],
+        ),
+      );
       await addToHistory(
-        deps,
         to.tx,
-        results.flatMap(({ outcome, event }) => (outcome === "appended" ? event : [])),
+        searchable.flatMap(({ tokens, row }) => {
+          const time = times.get(row.event_id);
+          return time === undefined ? [] : { tokens, row: { ...row, time } };
+        }),
       );
       return {
         events: results.map(({ outcome, event }, at) => ({
@@ -60,6 +70,18 @@ export async function ingestEvents(
       const fault = error.reworded(error.message.replace(/^report \S+/, "The event"));
       throw prefixEventIndex(at, events.length, fault);
     });
+}
+
+/** The events that are new, with the fields that their index entries are built from. */
+async function listUnstored({ journal, database }: HistoryDeps, entries: readonly DraftedEvent[]) {
+  const drafts = new Map(entries.toReversed().map(({ id, draft }) => [id, draft]));
+  const ids = [...new Set(entries.map(({ id }) => id))];
+  const stored = await journal.stored(database, ids);
+  return ids.flatMap((id) => {
+    const { type, payload, project, sensitivity } = drafts.get(id) as EventDraft;
+    const event = { id, type: type.type, typeVersion: type.version, payload, project, sensitivity };
+    return stored.has(id) ? [] : (event as JournalEvent);
+  });
 }
 
 /**
