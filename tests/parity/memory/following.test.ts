@@ -57,16 +57,14 @@ const TRANSCRIPTS = {
     .map((all) =>
       all.map((one, n) => (one ? aLine(`u${n}`, ...one) : { type: "summary", leafUuid: "x" })),
     ),
-  "VS Code": fc
-    .array(fc.tuple(role, text), { minLength: 4, maxLength: 20 })
-    .map((all) => [
-      { type: "session.start", data: { sessionId: "s" } },
-      ...all.map(([who, content], n) => ({
-        type: `${who}.message`,
-        id: `u${n}`,
-        data: { content },
-      })),
-    ]),
+  "VS Code": fc.array(fc.tuple(role, text), { minLength: 4, maxLength: 20 }).map((all) => [
+    { type: "session.start", data: { sessionId: "s" } },
+    ...all.map(([who, content], n) => ({
+      type: `${who}.message`,
+      id: `u${n}`,
+      data: { content },
+    })),
+  ]),
 };
 
 async function openFollower(engine) {
@@ -121,6 +119,33 @@ it.each(Object.keys(TRANSCRIPTS))(
   },
   120_000,
 );
+
+it("keeps its place in a very long transcript when a hook is stopped", async () => {
+  const { keelson, path, follow, listIds } = await openFollower(sqlite);
+  const output = [{ type: "tool_result", tool_use_id: "t", content: "x".repeat(9_000_000) }];
+  writeFileSync(
+    path,
+    toText([
+      ...says("a"),
+      ...["r1", "r2", "r3"].map((id) => aLine(id, "user", output)),
+      ...says("b"),
+    ]),
+  );
+  const stop = new AbortController();
+  const onProgress = ({ counts }) => counts.messages === 2 && stop.abort();
+  await expect(
+    keelson.messagesFollow({ path }, { signal: stop.signal, onProgress }),
+  ).rejects.toThrow();
+
+  expect(await follow()).toEqual({
+    imported: { messages: 1 },
+    unchanged: {},
+    removed: {},
+    skipped: {},
+    projects: ["default"],
+  });
+  expect(await listIds()).toEqual(["a", "b"]);
+});
 
 describe.each(engines)("following a transcript on $name", (engine) => {
   it("reads only the new lines, and keeps none of the private words that it needs for them", async () => {

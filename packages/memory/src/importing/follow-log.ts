@@ -1,5 +1,5 @@
 import { type FileHandle, open } from "node:fs/promises";
-import { createTextDecoder, deriveId, toFileFault } from "@keelson/core-contracts";
+import { createTextDecoder, deriveId, getErrorCode, toFileFault } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import type { FoundFile } from "./find-files.js";
 import type { FollowedLog, ImportContext, JsonRecord, RecordFormat } from "./format.js";
@@ -28,23 +28,31 @@ interface FileState {
   readonly changedAt: number;
 }
 
-export type SaveCursor = (tx: Transaction) => Promise<void>;
+/** How far a transcript has been planned. */
+export interface LogProgress {
+  /** There are more new lines, for another round. */
+  readonly hasMore: boolean;
+  /** Saves the cursor. Call it once the plan is stored. */
+  save(): Promise<void>;
+}
 
 /** Claude Code deletes a transcript after 30 days. One that lasts longer is read once more. */
 const KEPT_MS = 31 * 24 * 3_600_000;
+/** A hook that runs out of time on a very long transcript keeps the rounds that it finished. */
+const ROUND_BYTES = 16 * 1024 * 1024;
+const SAVE_WAIT_MS = 200;
 const CHUNK_BYTES = 64 * 1024;
 
 /**
- * Plans what is new in a client's transcript. Returns a function that saves how far it was read, to
- * be called once the plan is stored. Two hooks at once may both read the same lines, and then the
- * first to store a message wins, and either cursor is right.
+ * Plans what is new in a client's transcript. Two hooks at once may both read the same lines, and
+ * then the first to store a message wins, and either cursor is right.
  */
 export async function followLog(
   to: ImportContext,
   { path, realPath }: FoundFile,
   format: RecordFormat,
   onBroken: (place: string) => void,
-): Promise<SaveCursor | undefined> {
+): Promise<LogProgress | undefined> {
   const { entityId, onBehalfOf } = to.caller;
   const id = deriveId("cur", realPath, to.project, entityId, onBehalfOf?.endUser ?? "");
   const rows = openImportTables(to.reader).selectFrom("transcript_cursors").select("position");
@@ -52,23 +60,25 @@ export async function followLog(
 
   const file = await open(path).catch((error) => Promise.reject(toFileFault(path, error)));
   let position: string;
+  let hasMore: boolean;
   try {
     const { ino: inode, size, mtimeMs: changedAt } = await file.stat();
     const state = { inode, size, changedAt };
     const cursor: Cursor = (await resumeCursor(file, state, saved)) ?? { kept: new Map() };
-    const { log, records } = readFromCursor(file, cursor, {
+    const { log, records, isCut } = readFromCursor(file, cursor, {
       path,
       onBroken,
       pause: to.plan.yieldTurn,
     });
     await format.import({ ...to, log }, records);
     position = JSON.stringify({ ...state, last: cursor.last, kept: [...cursor.kept] });
+    hasMore = isCut();
   } finally {
     await file.close();
   }
 
   if (position === saved) return undefined;
-  return async (tx) => {
+  async function writeCursor(tx: Transaction) {
     const [tables, row] = [openImportTables(tx), { position, saved_at: to.now() }];
     await tables
       .insertInto("transcript_cursors")
@@ -80,6 +90,16 @@ export async function followLog(
         .deleteFrom("transcript_cursors")
         .where("saved_at", "<", row.saved_at - KEPT_MS)
         .execute();
+  }
+  return {
+    hasMore,
+    // The last cursor only saves the next hook some reading, which is not worth waiting for.
+    save: () =>
+      to.database
+        .transaction(writeCursor, hasMore ? {} : { waitMs: SAVE_WAIT_MS })
+        .catch((error) =>
+          !hasMore && getErrorCode(error) === "database_busy" ? undefined : Promise.reject(error),
+        ),
   };
 }
 
@@ -110,6 +130,7 @@ function readFromCursor(
   }: { path: string; onBroken(place: string): void; pause(): Promise<void> },
 ) {
   let current: LineMark | undefined;
+  let isCut = false;
   const log: FollowedLog = {
     get isReplaying() {
       return current === undefined;
@@ -141,9 +162,11 @@ function readFromCursor(
       current = { start, number, id: readLineId(value) };
       if (current.id) cursor.last = current;
       yield { place, value };
+      isCut = cursor.last === current && start - (last?.start ?? 0) > ROUND_BYTES;
+      if (isCut) return;
     }
   }
-  return { log, records: readRecords() };
+  return { log, records: readRecords(), isCut: () => isCut };
 }
 
 const listKeptLines = ({ kept }: Cursor) =>

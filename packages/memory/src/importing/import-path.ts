@@ -21,12 +21,12 @@ import { commitPlan } from "./commit-plan.js";
 import { importDocument } from "./document.js";
 import { type FoundFile, findFiles } from "./find-files.js";
 import { createFolderProjects, type ImportFolders } from "./folder-projects.js";
-import { followLog, type SaveCursor } from "./follow-log.js";
+import { followLog, type LogProgress } from "./follow-log.js";
 import type { ImportContext, RecordFormat } from "./format.js";
 import { readTail } from "./formats/claude-code-transcript.js";
 import { CLIENT_FORMATS } from "./formats/known-formats.js";
 import { createImportLease, hasRedactionSince } from "./import-lease.js";
-import { createPlan, type ImportPlan } from "./plan.js";
+import { createPlan } from "./plan.js";
 import { parseLine, readRecords } from "./read-records.js";
 import { recognise } from "./recognise.js";
 import { createTally, type ImportCounts } from "./tally.js";
@@ -76,8 +76,7 @@ export async function importPath(
   // Exclusion depends on where each file is, and not on where the command was typed.
   const from = { ...reading, caller: { ...reading.caller, workplace: undefined } };
 
-  // Repositories are recorded only once the input is known to be good. If one then gets another
-  // project than it was tried with, such as the second of two with one name, the input is read again.
+  let tally = createTally(importer.onProgress);
   for (let isTrial = true; ; isTrial = false) {
     const plan = createPlan(importer.signal);
     try {
@@ -86,8 +85,19 @@ export async function importPath(
         project,
         isTrial,
       });
-      const checked = await checkPath(from, importer, request, { plan, project, folders });
-      if (await folders.record()) return await storeChecked(checked);
+      const checked = await checkPath(
+        { ...from, plan, tally, project },
+        importer,
+        request,
+        folders,
+      );
+      // Repositories are recorded only once the input is known to be good. If one then gets another
+      // project than it was tried with, such as the second of two with one name, the input is read again.
+      if (!(await folders.record())) tally = createTally(importer.onProgress);
+      else {
+        await storeChecked(checked);
+        if (!checked.progress?.hasMore) return tally.counts();
+      }
     } finally {
       plan.close();
     }
@@ -99,23 +109,20 @@ interface CheckedImport {
   readonly context: ImportContext;
   readonly realPath: string;
   readonly hasClientFiles: boolean;
-  readonly saveCursors: readonly SaveCursor[];
+  readonly progress?: LogProgress;
 }
 
 async function checkPath(
-  from: ReadContext,
-  { formats, isHeard, signal, onProgress }: Importer,
+  from: ReadContext & Pick<ImportContext, "plan" | "tally" | "project">,
+  { formats, isHeard, signal }: Importer,
   { path, project: named, ...options }: ImportRequest,
-  { plan, project, folders }: { plan: ImportPlan; project: string; folders: ImportFolders },
+  folders: ImportFolders,
 ): Promise<CheckedImport> {
-  const tally = createTally(onProgress);
+  const { plan, tally } = from;
   const { workplaceOf, findFolderProject } = folders;
   const context: ImportContext = {
     ...from,
     ...options,
-    plan,
-    project,
-    tally,
     isHeard,
     isProjectNamed: named !== undefined,
     workplaceOf,
@@ -124,7 +131,7 @@ async function checkPath(
 
   // A hook hands over one transcript, and has named its project.
   const findClientFile = isHeard ? undefined : createClientFileFinder(path);
-  const saveCursors: SaveCursor[] = [];
+  let progress: LogProgress | undefined;
   let hasClientFiles = false;
   for await (const file of findFiles(path, tally.skip)) {
     await plan.yieldTurn();
@@ -136,13 +143,12 @@ async function checkPath(
     // Whoever names one loose transcript wants it here, unless its repository is known.
     if (file.named && !clientFile) folders.fallBackToOwnProject();
     hasClientFiles ||= clientFile !== undefined;
-    const saveCursor = await checkFile({ ...context, clientFile }, file, { formats, signal });
-    if (saveCursor) saveCursors.push(saveCursor);
+    progress = await checkFile({ ...context, clientFile }, file, { formats, signal });
   }
-  return { context, realPath: await realpath(path), hasClientFiles, saveCursors };
+  return { context, realPath: await realpath(path), hasClientFiles, progress };
 }
 
-async function storeChecked({ context, realPath, hasClientFiles, saveCursors }: CheckedImport) {
+async function storeChecked({ context, realPath, hasClientFiles, progress }: CheckedImport) {
   const { tally, isHeard } = context;
   const began = context.now();
   // What a hook hands over has only just been said, so no redaction waits for it.
@@ -152,7 +158,7 @@ async function storeChecked({ context, realPath, hasClientFiles, saveCursors }: 
     await commitPlan(storing);
     const mayHoldFiles = hasClientFiles ? await listIndexedProjects(context) : [context.project];
     for (const project of mayHoldFiles) await retireRemoved(storing, project, realPath);
-    for (const save of saveCursors) await context.database.transaction(save);
+    await progress?.save();
   } catch (error) {
     const advice = "Part of the import may be stored. Run it again to store the rest.";
     throw lease.isTaken && error instanceof Fault
@@ -165,14 +171,13 @@ async function storeChecked({ context, realPath, hasClientFiles, saveCursors }: 
     tally.warn(
       "A redaction ran during this import, and missed what was stored after it. Repeat it.",
     );
-  return tally.counts();
 }
 
 async function checkFile(
   context: ImportContext,
   file: FoundFile,
   { formats, signal }: Importer,
-): Promise<SaveCursor | undefined> {
+): Promise<LogProgress | undefined> {
   const { clientFile, tally, isProjectNamed } = context;
   const skip = (reason: string) => void tally.skip(reason);
   const isUnwanted = clientFile?.kind === "working" && !(file.named && isProjectNamed);

@@ -71,9 +71,9 @@ export const writeOperations = {
       project: Statement.shape.project,
     }),
     output: ImportCounts,
-    run({ memory, caller, signal }, request) {
+    run({ memory, caller, signal, onProgress }, request) {
       requireStorable(caller, request);
-      const importer = { ...memory, formats: CLIENT_FORMATS, isHeard: true, signal };
+      const importer = { ...memory, formats: CLIENT_FORMATS, isHeard: true, signal, onProgress };
       return importPath(memory.readAs(caller), importer, request);
     },
   }),
