@@ -36,6 +36,31 @@ describe.each(contractEngines)("artifact versions on $name", (engine) => {
     expect(await names({ version: ">=1.9 <2", limit: 1 })).toEqual(["a@1.9.0"]);
   });
 
+  it("creates many artifacts at once, as `put` would each, or none if an id is taken", async () => {
+    const { artifacts, database, store, get, names } = await open(engine);
+    const one = await store("a", "Text.");
+    const { project, status, origin, provenance, body } = one;
+    const create = (...ids) =>
+      database.transaction((tx) =>
+        artifacts.create(
+          tx,
+          Skill,
+          ids.map((id) => ({ id, project, status, origin, provenance, body, uses: [refTo(one)] })),
+        ),
+      );
+
+    expect(await create("b", "c")).toEqual([await get("b"), await get("c")]);
+    expect(await artifacts.holdersOf(database, one)).toEqual(["b@1.0.0", "c@1.0.0"]);
+    expect((await store("b", "Changed.")).version).toBe("1.1.0");
+    for (const ids of [
+      ["d", "a"],
+      ["d", "d"],
+    ])
+      await expect(create(...ids)).rejects.toMatchObject({ code: "artifact_conflict" });
+    expect(await names({ ids: ["d"] })).toEqual([]);
+    expect((await artifacts.part.verify(database)).problems).toEqual([]);
+  });
+
   it("writes nothing for a repeat, and never changes a version", async () => {
     const { put, store, names } = await open(engine);
     const first = await store("a", "one");

@@ -1,5 +1,5 @@
 import { defineEvent, FULL_GRANT, pause } from "@keelson/core-contracts";
-import { deriveEventId } from "@keelson/event-store";
+import { deriveEventId, sealDraft } from "@keelson/event-store";
 import { describe, expect, it } from "vitest";
 import { canRace, contractEngines } from "../support/engines.ts";
 import { anEvent, Counted, collect, Noted, openStores } from "../support/stores.ts";
@@ -17,6 +17,37 @@ describe.each(contractEngines)("appending on $name", (engine) => {
     expect([first.version, other.version, second.version]).toEqual([1, 1, 2]);
     expect(first).toMatchObject({ payload: awkward, time: -100, recordedAt: 500 });
     expect(await collect(journal.readStream(database, FULL_GRANT, "s"))).toEqual([first, second]);
+  });
+
+  it("checks drafts without writing, and finds the conflicts that appending would", async () => {
+    const { add, journal, database } = await openStores(engine);
+    const [stored] = await add(anEvent("old", { identity: "x" }));
+    const check = (...pairs) =>
+      journal.check(
+        database,
+        pairs.map(([identity, text]) => anEvent(text, { identity })),
+      );
+
+    expect(await check(["x", "old"], ["y", "new"], ["y", "new"])).toEqual(
+      new Map([[stored.id, stored]]),
+    );
+    await expect(check(["x", "other"])).rejects.toMatchObject({ code: "event_conflict" });
+    await expect(check(["y", "one"], ["y", "two"])).rejects.toMatchObject({
+      code: "event_conflict",
+    });
+    expect(await collect(journal.readStream(database, FULL_GRANT, "s"))).toEqual([stored]);
+  });
+
+  it("stores a sealed draft as it was sealed, unless it has been given another payload", async () => {
+    const { add, journal, database } = await openStores(engine);
+    const [kept, changed] = [anEvent("kept"), anEvent("before")].map(sealDraft);
+    const [first] = await add(kept, { ...changed, payload: "after" });
+
+    expect(first.digest).toBe(kept.sealed.content.digest);
+    expect(await collect(journal.readStream(database, FULL_GRANT, "s"))).toMatchObject([
+      { payload: "kept" },
+      { payload: "after" },
+    ]);
   });
 
   it("gives equal payloads different addresses, each of which finds its event", async () => {

@@ -14,12 +14,15 @@ export interface InputProblem {
 export type InputCheck<Value> =
   { readonly ok: true; readonly value: Value } | ({ readonly ok: false } & InputProblem);
 
+/** zod copies this for each parse, and Node 20 is slow to add a field to a copy, so `async` is here already. */
+const WORDING = { error: describeIssue, async: false };
+
 /** Validates input like `parse`, but returns the problem instead of throwing. */
 export function check<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
 ): InputCheck<z.output<Schema>> {
-  const result = schema.safeParse(input, { error: describeIssue });
+  const result = schema.safeParse(input, WORDING);
   if (result.success) return { ok: true, value: result.data };
 
   // A misspelt field also leaves the right one missing, and the misspelling is the better clue.

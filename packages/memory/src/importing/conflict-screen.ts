@@ -33,12 +33,15 @@ interface TrustedMemories {
   /** False where there are too many to be worth reading. */
   isRead: boolean;
   readonly versions: Set<string>;
-  readonly byTerm: Map<string, ParsedClaim[]>;
+  readonly byTerm: Map<string, { claim: ParsedClaim; count: number }[]>;
 }
 
 /** Claims with no topic can conflict without a term in common, so they share the empty one. */
-const listKeys = ({ terms, topics }: ParsedClaim, endUser: string | undefined) =>
-  [...terms, ...(topics === 0 ? [" "] : [])].map((term) => `${term}\n${endUser ?? ""}`);
+const listTerms = ({ terms, topics }: ParsedClaim, endUser: string | undefined) =>
+  [...terms, ...(topics === 0 ? [[" ", 1] as const] : [])].map(([term, count]) => ({
+    key: `${term}\n${endUser ?? ""}`,
+    count,
+  }));
 
 /** `imported` is how many memories will be screened. */
 export function createConflictScreen(imported: number): ConflictScreen {
@@ -74,8 +77,9 @@ export function createConflictScreen(imported: number): ConflictScreen {
           )) {
             trusted.versions.add(`${id}@${version}`);
             const claim = readClaim(body.text);
-            for (const key of listKeys(claim, body.endUser))
-              if (!trusted.byTerm.get(key)?.push(claim)) trusted.byTerm.set(key, [claim]);
+            for (const { key, count } of listTerms(claim, body.endUser))
+              if (!trusted.byTerm.get(key)?.push({ claim, count }))
+                trusted.byTerm.set(key, [{ claim, count }]);
           }
         }
       }
@@ -94,9 +98,9 @@ export function createConflictScreen(imported: number): ConflictScreen {
       if (trusted.versions.size === 0) return false;
       const claim = readClaim(text);
       const shared = new Map<ParsedClaim, number>();
-      for (const key of listKeys(claim, endUser))
+      for (const { key, count } of listTerms(claim, endUser))
         for (const other of trusted.byTerm.get(key) ?? [])
-          shared.set(other, (shared.get(other) ?? 0) + 1);
+          shared.set(other.claim, (shared.get(other.claim) ?? 0) + Math.max(count, other.count));
 
       let compared = 0;
       for (const [other, count] of shared)

@@ -57,8 +57,6 @@ const MAX_NAMED = 100;
  * In lower case only single words count as names. Otherwise every short run of words would be one.
  */
 export function toNameFacets(text: string): string[] {
-  const names = findPossibleNames(text).filter(
-    (name) => /^\p{Lu}/u.test(name.text) || !name.text.includes(" "),
-  );
+  const names = findPossibleNames(text, false, 1);
   return [...new Set(names.map(({ text }) => facet.named(text)))].slice(0, MAX_NAMED);
 }

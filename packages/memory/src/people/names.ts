@@ -16,7 +16,11 @@ const hasCapital = (text: string) => /^\p{Lu}/u.test(text);
  * capitals, unless the text is a query or has none. A run that another capitalised word follows is
  * only the start of a name, and is left out.
  */
-export function findPossibleNames(text: string, isQuery = false): NameSpan[] {
+export function findPossibleNames(
+  text: string,
+  isQuery = false,
+  maxLowerCaseWords = MAX_WORDS,
+): NameSpan[] {
   const isCaseless = isQuery || !/\p{Lu}/u.test(text);
   const words = [...text.matchAll(WORD)].map(({ 0: word, index }) => ({
     text: word,
@@ -27,7 +31,8 @@ export function findPossibleNames(text: string, isQuery = false): NameSpan[] {
   return words.flatMap((first, at) => {
     if (!first.mayEnd) return [];
     const spans: NameSpan[] = [];
-    for (let length = 1; length <= MAX_WORDS; length += 1) {
+    const longest = hasCapital(first.text) ? MAX_WORDS : maxLowerCaseWords;
+    for (let length = 1; length <= longest; length += 1) {
       const [last, next] = [words[at + length - 1], words[at + length]];
       if (!last) break;
       const goesOn =

@@ -85,6 +85,9 @@ function tokenise(text: string) {
 
 function findFamily(word: string): number | undefined {
   if (/^v?\d/.test(word)) return NUMBERS;
-  const found = [word, word.replace(/s$/, "")].flatMap((form) => FAMILY_BY_WORD.get(form) ?? []);
-  return found.length > 0 ? Math.min(...found) : undefined;
+  const [own, singular] = [
+    FAMILY_BY_WORD.get(word),
+    word.endsWith("s") ? FAMILY_BY_WORD.get(word.slice(0, -1)) : undefined,
+  ];
+  return own === undefined ? singular : Math.min(own, singular ?? own);
 }

@@ -42,9 +42,16 @@ it("finds contradictions only between statements that count as comparable", () =
       const [a, b] = [one, other].map((own) => readClaim([...before, ...own, ...after].join(" ")));
       if (!areAtOdds(a, b)) return;
       found += 1;
-      expect(areComparable(a, b, [...a.terms].filter((term) => b.terms.has(term)).length)).toBe(
-        true,
+      const counts = [...a.terms].map(([term, count]) =>
+        b.terms.has(term) ? Math.max(count, b.terms.get(term)) : 0,
       );
+      expect(
+        areComparable(
+          a,
+          b,
+          counts.reduce((sum, count) => sum + count, 0),
+        ),
+      ).toBe(true);
     }),
     { numRuns: 5000 },
   );

@@ -25,59 +25,57 @@ export type ParsedClaim = ReturnType<typeof readClaim>;
 export function readClaim(text: string) {
   const words = parseClaim(text);
   const asserted = words.filter(({ denied }) => !denied);
-  const countTerms = (some: ClaimWord[]) => new Set(some.map(({ term }) => term)).size;
-  const terms = new Set(words.map(({ term }) => term));
+  const terms = new Map<string, number>();
+  for (const { term } of words) terms.set(term, (terms.get(term) ?? 0) + 1);
   return {
     text,
     words,
+    /** How often it has each term. */
     terms,
-    repeats: words.length - terms.size,
-    /** How many terms say what it is about: those that are neither a verb nor one of several alternatives. */
-    topics: countTerms(
-      asserted.filter(({ part, family }) => part !== "verb" && family === undefined),
-    ),
-    beyondSubject: countTerms(asserted.filter(({ part }) => part !== "subject")),
+    /** How many words say what it is about: those that are neither a verb nor one of several alternatives. */
+    topics: asserted.filter(({ part, family }) => part !== "verb" && family === undefined).length,
+    beyondSubject: asserted.filter(({ part }) => part !== "subject").length,
   };
 }
 
 /**
- * Whether two statements that have `shared` terms in common are alike enough for `areAtOdds`. The
- * conditions follow from `overlaps`, `givesOtherValue` and `fillsSameRole`, and must change with them.
+ * Whether two statements are alike enough for `areAtOdds`. `shared` counts each term that both have
+ * as often as either has it. The conditions follow from `overlaps`, `givesOtherValue` and
+ * `fillsSameRole`, and must change with them.
  */
 export function areComparable(a: ParsedClaim, b: ParsedClaim, shared: number): boolean {
   if (shared === 0) return a.topics + b.topics === 0;
   return (
-    Math.min(a.topics, b.topics) < 2 * shared + Math.max(a.repeats, b.repeats) ||
+    Math.min(a.topics, b.topics) < 2 * shared ||
     Math.max(a.topics, b.topics) <= shared + 2 ||
     Math.max(a.beyondSubject, b.beyondSubject) <= shared
   );
 }
 
-export function areAtOdds(
-  { text: first, words: one }: ParsedClaim,
-  { text: second, words: other }: ParsedClaim,
-): boolean {
+export function areAtOdds(one: ParsedClaim, other: ParsedClaim): boolean {
   const [a, b] = [compareClaims(one, other), compareClaims(other, one)];
   if (fillsSameRole(a, b)) return true;
   if (isAboutAnother(a, b)) return false;
   if (a.opposed.length + b.opposed.length > 0) return denies(a, b) || denies(b, a);
 
-  const wording = splitWords(`${first} ${second}`);
+  const wording = splitWords(`${one.text} ${other.text}`);
   if (wording.some((word) => ADDITIONS.has(word))) return false;
   if (a.shared.some(({ denied }) => denied)) return false;
   if (givesOtherAlternative(a, b)) return true;
   return !wording.some((word) => COLLECTING_VERBS.has(word)) && givesOtherValue(a, b);
 }
 
-function compareClaims(words: readonly ClaimWord[], others: readonly ClaimWord[]): ComparedClaim {
-  const twinsOf = ({ term }: ClaimWord) => others.filter((other) => other.term === term);
-  const shared = words.filter((word) => twinsOf(word).length > 0);
-  const asserts = ({ term }: ClaimWord) => words.some((word) => word.term === term && !word.denied);
+function compareClaims({ words }: ParsedClaim, other: ParsedClaim): ComparedClaim {
+  const shared = words.filter(({ term }) => other.terms.has(term));
+  const asserts = (some: readonly ClaimWord[], { term }: ClaimWord) =>
+    some.some((word) => word.term === term && !word.denied);
   return {
     words,
     shared,
-    own: words.filter((word) => !shared.includes(word) && !word.denied),
-    opposed: shared.filter((word) => !asserts(word) && twinsOf(word).some(({ denied }) => !denied)),
+    own: words.filter(({ term, denied }) => !other.terms.has(term) && !denied),
+    opposed: shared.filter(
+      (word) => word.denied && !asserts(words, word) && asserts(other.words, word),
+    ),
   };
 }
 

@@ -6,7 +6,7 @@ import { canConflict, type MemoryType } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
 import { createVoiceComparer } from "../people/links.js";
-import { isLikelyContradiction } from "../text/contradiction.js";
+import { areAtOdds, readClaim } from "../text/contradiction.js";
 
 export interface ConflictQuery {
   readonly project: string;
@@ -54,13 +54,14 @@ export async function findConflicts(
     : {};
   const similar = await loadMemories(from, toIds(hits));
   const areApart = await createVoiceComparer(from, [claim, ...similar.map(({ body }) => body)]);
+  const parsed = readClaim(text);
   const all = similar.filter(
     ({ id, body }) =>
       id !== replaces &&
       body.endUser === endUser &&
       !areApart(claim, body) &&
       canConflict(body.type) &&
-      isLikelyContradiction(text, body.text),
+      areAtOdds(parsed, readClaim(body.text)),
   );
   const visible = all.filter((memory) => isInScope(from.caller, memory));
   const idsIn = (memories: StoredMemory[]) => memories.map(({ id }) => id);

@@ -15,6 +15,9 @@ const MAX_CACHED = 200_000;
 /** A longer piece, such as a clause in an unspaced script, does not recur, and would only fill memory. */
 const MAX_CACHED_LENGTH = 64;
 
+/** V8 copies a shorter substring by itself. */
+const MIN_SLICE_LENGTH = 13;
+
 /** A piece of text, ready to be written: each term is followed by a space. */
 interface EncodedPiece {
   readonly said: string;
@@ -60,7 +63,7 @@ export function createTermWriter(): TermWriter {
     if (remembered) return remembered;
     if (known.size === MAX_CACHED) known.clear();
     // The key is copied, because a substring would keep the whole text in memory.
-    const copy = structuredClone(piece);
+    const copy = piece.length < MIN_SLICE_LENGTH ? piece : structuredClone(piece);
     const own = encodePiece(copy);
     known.set(copy, own);
     return own;
