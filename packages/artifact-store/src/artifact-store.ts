@@ -33,6 +33,8 @@ export interface ArtifactStoreDeps extends Partial<PutDeps> {
 export interface ArtifactStore {
   /** Pass this to `migrate`. It also erases, exports and verifies the store. */
   readonly part: Required<Pick<StorePart, "verify">> & StorePart;
+  /** Every declared kind. */
+  readonly kinds: readonly ArtifactKind[];
   /** Writes a new version, unless the stored one already has the same body and labels. */
   put<Body extends z.ZodType, Status extends string>(
     tx: Transaction,
@@ -86,6 +88,7 @@ export function createArtifactStore(deps: ArtifactStoreDeps): ArtifactStore {
   };
 
   return {
+    kinds,
     part: {
       name: "artifacts",
       migrations,

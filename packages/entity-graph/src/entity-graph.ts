@@ -1,5 +1,5 @@
 import type { Caller, Grant, Person } from "@keelson/core-contracts";
-import type { Reader, StorePart, Transaction } from "@keelson/database";
+import type { Reader, StorePart } from "@keelson/database";
 import type { Projection } from "@keelson/event-store";
 import { createActivityProjection } from "./activity/projection.js";
 import { type AccessWatcher, createAccessWatcher } from "./callers/access-watcher.js";
@@ -33,7 +33,7 @@ export interface EntityGraph extends AccessWatcher {
   /** Tells code that relies on an entity's past actions whether the entity's access has changed since. */
   readAccessChanges(reader: Reader, id: string): Promise<AccessChanges>;
   /** Finds the other entities to erase along with these ids. Throws if an id is a channel's or a built-in entity's. */
-  findLinkedEntities(tx: Transaction, ids: readonly string[]): Promise<string[]>;
+  findLinkedEntities(reader: Reader, ids: readonly string[]): Promise<string[]>;
 }
 
 /** Builds the graph on a host's own stores. To use the graph by itself, call `openEntityGraph`. */
@@ -50,6 +50,6 @@ export function createEntityGraph(deps: EntityGraphDeps): EntityGraph {
     loadChannel: (name) => loadChannel({ ...deps, reader: deps.database }, name),
     listKnownPeople: createPeopleLister(deps),
     readAccessChanges: (reader, id) => readAccessChanges({ ...deps, reader }, id),
-    findLinkedEntities: (tx, ids) => findLinkedEntities(deps, tx, ids),
+    findLinkedEntities: (reader, ids) => findLinkedEntities(deps, reader, ids),
   };
 }

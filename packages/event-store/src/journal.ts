@@ -24,6 +24,7 @@ import {
 import { verify } from "./chain/verify.js";
 import type { EventDraft, JournalEvent } from "./event.js";
 import { journalFault } from "./faults.js";
+import { findEventType } from "./find-event-type.js";
 import { alignEpoch } from "./following/commit-order.js";
 import { readFeed } from "./following/feed.js";
 import { catchUp, type Follower, type Projection, rebuild } from "./following/follower.js";
@@ -37,6 +38,7 @@ import {
   readStream,
   replayEvents,
 } from "./reading/query.js";
+import { listStreamTails, readPosition, scanRange } from "./reading/scan.js";
 import { dump, load, migrations } from "./storage/tables.js";
 import { type AppendOptions, appendEvents } from "./writing/append.js";
 import { checkEvents } from "./writing/check-events.js";
@@ -61,6 +63,8 @@ export interface Journal {
   readonly part: Required<Pick<StorePart, "verify">> & StorePart;
   /** Every declared type, the journal's own included. */
   readonly events: readonly EventType[];
+  /** Finds the declared type that an event was appended as. */
+  findType(event: JournalEvent): EventType | undefined;
   /** Appends the whole batch or none of it, and answers in the batch's order. */
   append(
     tx: Transaction,
@@ -88,6 +92,13 @@ export interface Journal {
   readonly readStream: typeof readStream;
   /** Reads every event of these types or families, in commit order, whatever its project. */
   replay(reader: Reader, types: readonly string[]): AsyncIterable<JournalEvent>;
+  /**
+   * For erasure, whatever the scope: reads a range of unerased events in short statements, gives the
+   * position from which a later scan reads what is new, and lists the late events of long streams.
+   */
+  readonly scan: typeof scanRange;
+  readonly position: typeof readPosition;
+  readonly listTails: typeof listStreamTails;
   /** Passes a follower every committed event that it has not seen, and returns how many it handled. */
   catchUp(
     database: Database,
@@ -122,6 +133,7 @@ export function createJournal(given: JournalDeps): Journal {
 
   return {
     events,
+    findType: (event) => findEventType(events, event),
     part: {
       name: "events",
       migrations,
@@ -149,6 +161,9 @@ export function createJournal(given: JournalDeps): Journal {
     stored: findStoredIds,
     readStream,
     replay: replayEvents,
+    scan: scanRange,
+    position: readPosition,
+    listTails: listStreamTails,
     catchUp,
     rebuild,
     retention: {

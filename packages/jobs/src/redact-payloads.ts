@@ -1,14 +1,18 @@
 import { maskContent } from "@keelson/core-contracts";
-import type { TextRedaction, Transaction } from "@keelson/database";
+import { isListed, type TextRedaction, type Transaction } from "@keelson/database";
 import type { Tables } from "./tables.js";
 
 /** Masks each job's payload as its subject is masked. A job is no record of its own, so no id is returned. */
 export async function redactPayloads(
   tx: Transaction,
-  { selectMask }: TextRedaction,
+  { ids, selectMask }: TextRedaction,
 ): Promise<string[]> {
   const tables = tx.tables<Tables>();
-  const jobs = await tables.selectFrom("jobs").select(["id", "subject", "payload"]).execute();
+  const jobs = await tables
+    .selectFrom("jobs")
+    .select(["id", "subject", "payload"])
+    .where(isListed(tx, "subject", ids))
+    .execute();
   for (const { id, subject, payload } of jobs) {
     const mask = subject === null ? undefined : selectMask(subject);
     if (!mask) continue;

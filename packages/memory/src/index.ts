@@ -65,7 +65,8 @@ export { readJsonRecords } from "./importing/read-json-records.js";
 export { waitForImports } from "./importing/import-lease.js";
 export type { ErasureHost } from "./redacting/erase.js";
 export { exportItems } from "./redacting/export-items.js";
-export { type RedactionRequest, redactRecords } from "./redacting/redact.js";
+export { type RedactionTask, resumeRedaction } from "./redacting/carry-out.js";
+export { planRedaction, type RedactionRequest, redactRecords } from "./redacting/redact.js";
 export type { RedactionResult } from "./redacting/report.js";
 export { hasSelection, RecordSelection } from "./redacting/selection.js";
 

@@ -12,6 +12,7 @@ import { type BrowseRequest, browse } from "./search/browse.js";
 import type { IndexScope } from "./search/filter.js";
 import { type Found, type Search, search } from "./search/search.js";
 import { migrations } from "./storage/migrations.js";
+import { scrubPostings } from "./storage/scrub-postings.js";
 import { dropTraces, findTrace, storeTraces } from "./storage/traces.js";
 import {
   addEntries,
@@ -19,7 +20,6 @@ import {
   findLastEntry,
   readFacetState,
   removeEntries,
-  scrubPostings,
   trimEntries,
 } from "./storage/write-entries.js";
 import { createNearestSearch } from "./vectors/nearest.js";

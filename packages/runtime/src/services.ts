@@ -8,7 +8,7 @@ import { defineTool, type Registry } from "@keelson/capabilities";
 import { HoldMoved, policyOperations } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
 import { type Caller, LOCAL_AGENT, OWNER } from "@keelson/core-contracts";
-import { type Database, migrate, type StorePart, scrubParts } from "@keelson/database";
+import { type Database, migrate, type StorePart } from "@keelson/database";
 import { findings } from "@keelson/diagnostics";
 import {
   channelOperations,
@@ -45,11 +45,9 @@ import {
   type Memory,
   MemoryWritten,
   memoryOperations,
-  type RedactionRequest,
   reportOperations,
   runsFormat,
   SourceWritten,
-  waitForImports,
 } from "@keelson/memory";
 import { createModelProxy, type ModelProxy, modelProxyPart } from "@keelson/model-proxy";
 import {
@@ -93,7 +91,7 @@ import { providerOperations } from "./readiness/provider-operations.js";
 import { sessionsPart } from "./sessions/sessions.js";
 import { createExportFormat } from "./store/load.js";
 import { storeOperations } from "./store/operations.js";
-import { redactEverywhere, scrubJob } from "./store/redact.js";
+import { createRedactor } from "./store/redact.js";
 
 /** What the hosts, background work and closing need. Operations get their services in `handlers`. */
 export interface Services {
@@ -170,14 +168,12 @@ export async function createServices(database: Database, config: KeelsonConfig):
       await schedules.sync(tx);
     },
   });
-  const redact = async (caller: Caller, request: RedactionRequest) => {
-    if (request.confirm) await waitForImports({ reader: database });
-    return redactEverywhere(
-      { ...stores, memory, entities, parts: [...parts, createWakingPart(stores)] },
-      caller,
-      request,
-    );
-  };
+  const { redact, jobTypes: redactionJobs } = createRedactor({
+    ...stores,
+    memory,
+    entities,
+    parts: [...parts, createWakingPart(stores)],
+  });
   const history = { ...stores, memory, schemas };
   const retention = createRetention(stores, config, indexes);
   const embedding =
@@ -294,7 +290,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     defineScheduleJob(workflows, schedules, (name, signal) =>
       runBuiltInSchedule(upkeep, name, signal),
     ),
-    scrubJob(() => scrubParts(database, parts)),
+    ...redactionJobs,
     embedding?.job,
     webhook?.job,
   ];

@@ -64,7 +64,7 @@ describe.each(contractEngines)("a large payload on $name", (engine) => {
     const { database, journal, event, verify } = await storeLarge(engine);
     expect(searchTables(await readTables(database), "quokka")).toEqual(["event_payloads"]);
     const masks = new Map([[event.id, (text) => text.replace("quokka", "██████")]]);
-    const redaction = { projects: ["p"], selectMask: (id) => masks.get(id) };
+    const redaction = { ids: [event.id], selectMask: (id) => masks.get(id) };
     await database.transaction((tx) =>
       redactPartsText(tx, [journal.part], { ...redaction, reason: "Asked.", actor: "tester" }),
     );

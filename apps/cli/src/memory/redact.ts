@@ -62,6 +62,7 @@ function formatKept({ kept = {}, projects = [] }: OutputOf<"redact">): Lines {
 }
 
 const formatPreview = (output: OutputOf<"redact">) => [
+  output.unfinished ? "This redaction was begun earlier, and is unfinished." : [],
   formatCountsRemoved(output, "This would erase", "It would black out words in"),
   formatTouched(output),
   formatTable(
@@ -89,6 +90,6 @@ export function formatRedaction(output: OutputOf<"redact">, project: string): Li
     output.note ?? "",
     output.scrubbed
       ? []
-      : "Another process is reading, so the text stays in SQLite's log until keelson mcp or serve has cleared it.",
+      : "Another process is reading, so the text stays in SQLite's files until keelson mcp or serve has cleared it.",
   ];
 }

@@ -32,10 +32,8 @@ export async function redactPartsText(
   return changed.flat();
 }
 
-/** Clears what erasure leaves in indexes and files. It takes time in proportion to the store. */
+/** Clears what erasure leaves in indexes and files. It takes time in proportion to the store, but others can write meanwhile. */
 export async function scrubParts(database: Database, parts: readonly StorePart[]): Promise<void> {
-  await database.transaction(async (tx) => {
-    for (const part of parts) await part.scrub?.(tx);
-  });
+  for (const part of parts) await part.scrub?.(database);
   await database.scrub();
 }

@@ -1,4 +1,4 @@
-import type { Allowed, TextMask } from "@keelson/core-contracts";
+import type { TextMask } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "../database.js";
 import type { Dialect } from "../dialect.js";
 
@@ -23,7 +23,8 @@ export interface Erasure {
 
 /** A request to redact text inside records, which otherwise stay. */
 export interface TextRedaction extends Pick<Erasure, "reason" | "actor"> {
-  readonly projects: Allowed<string>;
+  /** The records and runs that have a mask. */
+  readonly ids: readonly string[];
   /** Returns the mask for the strings of this record or run, or undefined to leave it alone. */
   selectMask(id: string): TextMask | undefined;
 }
@@ -69,8 +70,8 @@ export interface StorePart {
     redaction: TextRedaction,
     changed: readonly string[],
   ): Promise<string[]>;
-  /** Clears what erased records have left in the part's own structures. */
-  scrub?(tx: Transaction): Promise<void>;
+  /** Clears what erased records have left in the part's own structures, in short transactions. */
+  scrub?(database: Database): Promise<void>;
   dump(reader: Reader): AsyncIterable<DumpRow>;
   /** Takes what `dump` gave, a batch at a time and in the same order. */
   load(tx: Transaction, rows: readonly DumpRow[]): Promise<void>;

@@ -2,17 +2,15 @@ import { resolve } from "node:path";
 import { sql } from "kysely";
 import { createReader, type Database } from "../database.js";
 import { SQLITE } from "../dialect.js";
-import { buildClosedFault, databaseFault } from "../faults.js";
+import { buildClosedFault } from "../faults.js";
 import { yieldToEventLoop } from "../yield-to-event-loop.js";
-import { type Connection, connect, retryWhileBusy } from "./connection.js";
+import { type Connection, connect } from "./connection.js";
 import { createFile } from "./create-file.js";
 import { markAsUsed, requireWholeFile } from "./require-whole-file.js";
+import { scrubFile } from "./scrub-file.js";
 import { shrinkLog } from "./shrink-log.js";
 import { buildDamagedFault, diagnoseDisk } from "./sqlite-fault.js";
 import { createWriteLock } from "./write-lock.js";
-
-/** Long enough for another process to finish an ordinary read. */
-const READER_WAIT_MS = 1000;
 
 const SHRINK_EVERY_MS = 2000;
 
@@ -33,12 +31,25 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
   const { waitMs = 60_000 } = options;
   const connections = new Set<Connection>();
   let closed = false;
+  let scrubbing = Promise.resolve();
   const open = async (role: "reader" | "writer") => {
     if (closed) throw buildClosedFault();
     const connection = await connect(path, role, waitMs);
     connections.add(connection);
     return connection;
   };
+  async function withConnection<Result>(
+    role: "reader" | "writer",
+    work: (kysely: Connection["kysely"]) => Promise<Result>,
+  ) {
+    const own = await open(role);
+    try {
+      return await work(own.kysely);
+    } finally {
+      connections.delete(own);
+      own.close();
+    }
+  }
   const { kysely: writer } = await open("writer");
   const { kysely: reader } = await open("reader");
   markAsUsed(path);
@@ -60,34 +71,26 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
 
     giveWay: () => yieldToEventLoop().then(lock.giveWay),
 
-    async snapshot(work) {
-      const own = await open("reader");
-      try {
-        return await own.kysely.transaction().execute((tx) => work(createReader(tx, SQLITE)));
-      } finally {
-        connections.delete(own);
-        own.close();
-        // The log could only grow while this read. Otherwise the next writer would have to merge it.
-        await shrink();
-      }
-    },
+    // The log could only grow while this read. Otherwise the next writer would have to merge it.
+    snapshot: (work) =>
+      withConnection("reader", (own) =>
+        own.transaction().execute((tx) => work(createReader(tx, SQLITE))),
+      ).finally(shrink),
 
-    async scrub() {
-      // Freed space is zeroed, but a page that was split can keep a copy of a row that moved out.
-      await sql`pragma temp_store = file`.execute(writer);
-      await lock
-        .hold(waitMs, () => sql`vacuum`.execute(writer))
-        .finally(() => sql`pragma temp_store = memory`.execute(writer));
-      await retryWhileBusy(Math.min(waitMs, READER_WAIT_MS), async () => {
-        const checkpoint = sql<{ busy: number }>`pragma wal_checkpoint(truncate)`;
-        if ((await checkpoint.execute(writer)).rows[0]?.busy === 0) return;
-        throw databaseFault("database_busy", `${path} is in use, so its log is not yet cleared.`);
-      });
+    scrub() {
+      // One at a time, since each keeps a read open that the other would have to wait for.
+      const done = scrubbing.then(() =>
+        withConnection("writer", (own) => scrubFile({ path, lock, waitMs, writer: own })),
+      );
+      scrubbing = done.catch(() => {});
+      return done;
     },
 
     async checkFile() {
       const check = sql<{ quick_check: string }>`pragma quick_check(1)`;
-      const found = (await check.execute(reader)).rows[0]?.quick_check ?? "";
+      // FTS5 checks against the segments that a connection saw last, and calls one that has been merged since damaged.
+      const { rows } = await withConnection("reader", (own) => check.execute(own));
+      const found = rows[0]?.quick_check ?? "";
       if (found !== "ok")
         throw buildDamagedFault(path, found.replace(/^\*.*\n/, "").replace(/\s+/g, " "));
     },

@@ -1,9 +1,8 @@
 import { coreFault } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
+import type { Reader } from "@keelson/database";
 import { loadChannel } from "../channels/channel.js";
 import type { EntityGraphDeps } from "../deps.js";
 import { toChannelId } from "../storage/first-version.js";
-import { LOCK } from "../storage/revision.js";
 import { BUILT_IN_ENTITIES, isEntityId } from "./entity.js";
 import {
   listIdentities,
@@ -19,10 +18,10 @@ import {
  */
 export async function findLinkedEntities(
   deps: EntityGraphDeps,
-  tx: Transaction,
+  reader: Reader,
   ids: readonly string[],
 ) {
-  const from = { ...deps, reader: tx };
+  const from = { ...deps, reader };
   const prefix = toChannelId("");
   for (const id of ids) {
     const isChannel = id.startsWith(prefix) && (await loadChannel(from, id.slice(prefix.length)));
@@ -32,7 +31,6 @@ export async function findLinkedEntities(
 
   const doomed = new Set(ids.filter(isEntityId));
   if (doomed.size === 0) return [];
-  await tx.lock(LOCK);
   for (const id of doomed) {
     const entity = await loadCurrentEntity(from, id);
     for (const one of entity ? listIdentities(entity) : []) doomed.add(one);

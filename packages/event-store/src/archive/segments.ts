@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { isListed, type Reader, type Transaction } from "@keelson/database";
 import { journalFault } from "../faults.js";
+import type { PayloadColumns } from "../storage/payload-columns.js";
 import type { Tables } from "../storage/tables.js";
 
 /*
@@ -51,7 +52,7 @@ const readStoredContent = (reader: Reader, id: string) =>
     .where("event_id", "=", id)
     .executeTakeFirst();
 
-type RowWithPayload = { id: string } & Omit<Tables["event_payloads"], "event_id">;
+type RowWithPayload = PayloadColumns & { id: string; segment: string | null };
 
 /** Fills in the rows' archived payloads, in place, so that readers need not know about the archive. */
 export async function loadArchivedPayloads<Rows extends RowWithPayload[]>(

@@ -1,7 +1,8 @@
-import { Id, Name, Origin, Sensitivity, sha256 } from "@keelson/core-contracts";
+import { Id, Name, Origin, parseJsonObject, Sensitivity, sha256 } from "@keelson/core-contracts";
 import { definePortableTables, type Migration, type Reader } from "@keelson/database";
 import type { Generated } from "kysely";
 import { z } from "zod";
+import { type FilingColumns, toFilingColumns, UNFILED } from "./filing-columns.js";
 import { readContent, toPayloadColumns } from "./payload-columns.js";
 
 const ChainRow = z.strictObject({
@@ -51,7 +52,7 @@ const FollowerRow = z.strictObject({ name: Id, version: z.int(), event_id: Id.nu
 
 export interface Tables {
   events: ChainRow & { seq: Generated<number>; commit_order: number };
-  event_payloads: z.infer<typeof PayloadRow> & { compressed: Uint8Array | null };
+  event_payloads: z.infer<typeof PayloadRow> & FilingColumns & { compressed: Uint8Array | null };
   event_segments: z.infer<typeof SegmentRow>;
   /** Each stream's last event. Appends lock this row, and `verify` uses it to detect a stream that was cut short. */
   event_streams: z.infer<typeof HeadRow> & { commit_order: Generated<number> };
@@ -75,6 +76,7 @@ const portable = definePortableTables({
       const isSound = salt !== null && body !== null && fingerprint === sha256(body);
       return {
         ...rest,
+        ...(isSound ? toFilingColumns(parseJsonObject(body)) : UNFILED),
         ...(isSound
           ? toPayloadColumns({ salt, body })
           : { salt, fingerprint, body, compressed: null }),
@@ -158,6 +160,17 @@ export const migrations: Migration[] = [
       `alter table event_payloads add column compressed ${bytes}`,
       "drop index events_by_digest",
       "create index events_by_digest on events (substr(digest, 1, 8))",
+    ],
+  },
+  {
+    name: "file payloads by end user and conversation",
+    statements: ({ types: { integer } }) => [
+      ...["end_user", "conversation"].flatMap((column) => [
+        `alter table event_payloads add column ${column} ${integer}`,
+        `create index event_payloads_by_${column} on event_payloads (${column}) where ${column} is not null`,
+      ]),
+      `alter table event_payloads add column is_filed ${integer}`,
+      "create index event_payloads_unfiled on event_payloads (event_id) where is_filed is null",
     ],
   },
 ];

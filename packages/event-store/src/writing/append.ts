@@ -4,6 +4,7 @@ import type { EventDraft } from "../event.js";
 import { journalFault } from "../faults.js";
 import { readCommitOrder } from "../following/commit-order.js";
 import type { WriteDeps } from "../ports.js";
+import { toFilingColumns } from "../storage/filing-columns.js";
 import { toPayloadColumns } from "../storage/payload-columns.js";
 import { selectEventsById } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
@@ -89,9 +90,10 @@ async function insertEvents(
     throw buildConflictFault(beaten.draft, "stream");
   }
 
-  const payloads = fresh.map(({ draft: { id, sealed } }) => ({
+  const payloads = fresh.map(({ draft: { id, sealed, payload } }) => ({
     event_id: id,
     ...toPayloadColumns(sealed),
+    ...toFilingColumns(payload),
   }));
   await insertRows(tx, "event_payloads", payloads);
 }

@@ -1,10 +1,17 @@
 import { type EventType, maskContent, sealContent } from "@keelson/core-contracts";
-import { matchesScope, type TextRedaction, type Transaction } from "@keelson/database";
-import { buildDamagedFault, lockArchive, pruneSegments } from "../archive/segments.js";
+import type { TextRedaction, Transaction } from "@keelson/database";
+import {
+  buildDamagedFault,
+  loadArchivedPayloads,
+  lockArchive,
+  pruneSegments,
+} from "../archive/segments.js";
 import { draft, type EventDraft } from "../event.js";
+import { findEventType } from "../find-event-type.js";
 import type { WriteDeps } from "../ports.js";
+import { toFilingColumns } from "../storage/filing-columns.js";
 import { toPayloadColumns } from "../storage/payload-columns.js";
-import { parseEventRow, scanEvents, selectEvents } from "../storage/select-events.js";
+import { parseEventRow, selectEventsById } from "../storage/select-events.js";
 import type { Tables } from "../storage/tables.js";
 import { appendEvents } from "./append.js";
 import { buildErasureEnvelope, PayloadReplaced } from "./erasure-events.js";
@@ -17,32 +24,24 @@ export async function redactText(
   deps: WriteDeps,
   types: readonly EventType[],
   tx: Transaction,
-  { projects, selectMask, reason, actor }: TextRedaction,
+  { ids, selectMask, reason, actor }: TextRedaction,
 ): Promise<string[]> {
   await lockArchive(tx);
   const records: EventDraft[] = [];
   const left: { segment: string | null }[] = [];
-  const events = selectEvents(tx).where(
-    matchesScope("events", { projects, sensitivity: "secret" }, { isNarrow: true }),
-  );
+  const rows = await loadArchivedPayloads(tx, await selectEventsById(tx, ids));
 
-  for await (const row of scanEvents(tx, events, ["seq"])) {
-    const { payload } = parseEventRow(row);
-    if (payload === undefined && row.segment !== null) throw buildDamagedFault(row.segment);
-    if (payload === undefined) continue;
-    const mask = selectMask(row.id);
-    const type = types.find(({ type, version }) =>
-      type.endsWith("*")
-        ? row.type.startsWith(type.slice(0, -1))
-        : type === row.type && version === row.type_version,
-    );
-    const masked = mask && maskContent(type?.payload, payload, mask);
+  for (const row of rows.sort((a, b) => a.seq - b.seq)) {
+    const event = parseEventRow(row);
+    if (event.payload === undefined && row.segment !== null) throw buildDamagedFault(row.segment);
+    const mask = event.payload === undefined ? undefined : selectMask(row.id);
+    const masked = mask && maskContent(findEventType(types, event)?.payload, event.payload, mask);
     if (masked === undefined) continue;
 
     const { digest, ...content } = sealContent(masked);
     const payloads = tx.tables<Tables>().updateTable("event_payloads");
     await payloads
-      .set({ ...toPayloadColumns(content), segment: null })
+      .set({ ...toPayloadColumns(content), ...toFilingColumns(masked), segment: null })
       .where("event_id", "=", row.id)
       .execute();
     left.push({ segment: row.segment });

@@ -11,7 +11,7 @@ import type { Database } from "@keelson/database";
 import { scrubParts } from "@keelson/database";
 import { createTurnFilter } from "@keelson/safety";
 import type { z } from "zod";
-import { lockProjects, type MemoryDeps, type WriteContext } from "../deps.js";
+import type { MemoryDeps } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
 import { createMemory, type Memory } from "../memory.js";
 import { toRole } from "../model/messages.js";
@@ -20,8 +20,10 @@ import type { Item, RecallResult } from "../reading/item.js";
 import { listItems } from "../reading/list.js";
 import { readItems, toWholeHit } from "../reading/read-hits.js";
 import { recall } from "../reading/recall.js";
+import { MAX_PASSES } from "../redacting/carry-out.js";
 import { chooseContent } from "../redacting/choose.js";
-import { eraseRecords } from "../redacting/erase.js";
+import { eraseInSteps, eraseRecords, eraseRepeats } from "../redacting/erase.js";
+import { paceReads } from "../redacting/pacing.js";
 import { lockRecords, requireChangeable } from "../reviewing/changeable.js";
 import { correct } from "../reviewing/correct.js";
 import { remember } from "../writing/remember.js";
@@ -36,6 +38,8 @@ import {
   SearchInput,
 } from "./inputs.js";
 import { openStores } from "./open-stores.js";
+
+const DELETED = "Deleted by the program.";
 
 /** Settings for `openMemory`: the project to work in, and models for searching by meaning. */
 export type MemoryOptions = z.input<typeof OpenInput> & Pick<MemoryDeps, "embedder" | "reranker">;
@@ -103,10 +107,6 @@ export async function openMemory(
   };
 
   let hasErased = false;
-  const erase = async (to: WriteContext, ids: string[]) => {
-    await eraseRecords(to, host, { ids, reason: "Deleted by the program." });
-    hasErased = true;
-  };
   const get = async (from: Parameters<typeof requireRecord>[0], id: string) => {
     const record = await requireRecord(from, parse(ARGUMENTS.id, { id }).id);
     const [item] = record.project === project ? await readItems(from, [toWholeHit(record)]) : [];
@@ -168,21 +168,30 @@ export async function openMemory(
       });
     },
 
-    delete: async (id, given) =>
-      writing(parseCaller(given), async (to) => {
+    async delete(id, given) {
+      await writing(parseCaller(given), async (to) => {
         await lockRecords(to, [(await get(to, id)).id]);
-        await erase(to, [(await requireChangeable(to, id)).id]);
-      }),
+        await eraseRecords(to, host, [(await requireChangeable(to, id)).id], DELETED);
+        hasErased = true;
+      });
+      await eraseRepeats(paceReads(reading(OWNER)), host, [id], DELETED);
+    },
 
     async deleteAll(given) {
       const { endUser } = parse(EndUserInput.required(), given);
-      return writing(OWNER, async (to) => {
-        await lockProjects(to, [project]);
-        const { records, others } = await chooseContent(to, { project, endUser });
+      const from = paceReads(reading(OWNER));
+      let count = 0;
+      // More may be written for the end user between the steps.
+      for (let passes = 0; passes < MAX_PASSES; passes += 1) {
+        const { records, others } = await chooseContent(from, { project, endUser });
         const ids = [...records, ...others].map(({ id }) => id);
-        if (ids.length > 0) await erase(to, ids);
-        return records.length;
-      });
+        if (ids.length === 0) break;
+        hasErased = true;
+        await eraseInSteps(from, host, ids, DELETED);
+        await eraseRepeats(from, host, ids, DELETED);
+        count += records.length;
+      }
+      return count;
     },
 
     async close() {

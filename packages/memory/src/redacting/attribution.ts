@@ -1,7 +1,8 @@
 import type { Artifact } from "@keelson/artifact-store";
-import { FULL_GRANT, OWNER, SYSTEM_PROJECT } from "@keelson/core-contracts";
+import { OWNER, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
-import { type Filing, ModelAnswered, queryAllEvents, RunStarted } from "@keelson/runs";
+import { type Filing, ModelAnswered, RunStarted } from "@keelson/runs";
+import type { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { readEventMessage } from "../model/messages.js";
 import { type StoredRecord, toStoredArtifact } from "../model/records.js";
@@ -13,7 +14,8 @@ import { loadDirectory } from "../people/directory.js";
  */
 
 export const ALLOWANCE_GIVEN = "checkpoint.allowance_given";
-export const APP_EVENTS = "app/*";
+export const isAppEvent = (type: string) => type.startsWith("app/");
+export const isRun = (id: string) => id.startsWith("run_");
 
 /** An artifact or an event, with the labels by which erasure chooses it or leaves it alone. */
 export interface Attribution extends Pick<Filing, "endUser" | "conversation" | "people"> {
@@ -40,13 +42,19 @@ export interface Attribution extends Pick<Filing, "endUser" | "conversation" | "
   /** A document's path. */
   readonly file?: string;
   readonly content: unknown;
+  /** Finds the schema of its content, which says which strings cannot be masked. */
+  findSchema(): z.ZodType | undefined;
 }
 
-/** Attributes artifacts and events. Give it a run's start before the run's other events. */
+/** Attributes artifacts and events. Have it learn a run before it is given the run's other events. */
 export interface Attributor {
   attributeArtifact(artifact: Artifact): Attribution;
   attributeEvent(event: JournalEvent): Attribution;
   attributeRecord(record: StoredRecord): Attribution;
+  /** Reads the starts of the runs among these ids, unless it has before. */
+  learnRuns(ids: Iterable<string>): Promise<void>;
+  /** Whose a run is, if it has been learned and has not been erased. */
+  findRun(id: string): StreamLabels | undefined;
 }
 
 type StreamLabels = Pick<Attribution, "endUser" | "conversation" | "authors">;
@@ -59,11 +67,12 @@ export async function createAttributor(from: ReadContext): Promise<Attributor> {
   const directory = await loadDirectory(from);
   const findName = (entityId?: string) => directory?.findById(entityId)?.names[0];
   /** Most events name nobody, and belong to whoever their run, memory or source does. */
-  const streams = new Map<string, StreamLabels>();
+  const streams = new Map<string, StreamLabels | undefined>();
 
   function attributeArtifact(artifact: Artifact): Attribution {
     const { id, project, body: content, createdAt: recordedAt } = artifact;
-    const common = { id, project, content, recordedAt, authors: [], isOwnWords: false };
+    const findSchema = () => from.artifacts.kinds.find(({ kind }) => kind === artifact.kind)?.body;
+    const common = { id, project, content, findSchema, recordedAt, authors: [], isOwnWords: false };
     const record = toStoredArtifact(artifact);
     if (record) {
       const { endUser, conversation, people } = record.body;
@@ -101,6 +110,7 @@ export async function createAttributor(from: ReadContext): Promise<Attributor> {
         project,
         recordedAt,
         content,
+        findSchema: () => from.journal.findType(event)?.payload,
         authors: [],
         isOwnWords: isUsers || type.startsWith("workflow."),
       },
@@ -113,10 +123,10 @@ export async function createAttributor(from: ReadContext): Promise<Attributor> {
       return { ...common, kind: "message", endUser, conversation, people, authors };
     }
     // A request of Keelson's own stands alone in its stream, and has its run's id for a conversation.
-    if (type === ModelAnswered.type && !stream.startsWith("run_"))
+    if (type === ModelAnswered.type && !isRun(stream))
       return { ...common, ...streams.get(conversation ?? ""), kind: "usage", endUser };
     if (type === ALLOWANCE_GIVEN) return { ...common, kind: "allowance", endUser };
-    if (type.startsWith(APP_EVENTS.slice(0, -1))) {
+    if (isAppEvent(type)) {
       const run = streams.get(event.correlationId);
       const filed = {
         endUser: endUser ?? run?.endUser,
@@ -124,7 +134,7 @@ export async function createAttributor(from: ReadContext): Promise<Attributor> {
       };
       return { ...common, ...filed, kind: "event", authors: [actor], isOwnWords: true };
     }
-    return { ...common, ...streams.get(stream), kind: stream.startsWith("run_") ? "run" : "other" };
+    return { ...common, ...streams.get(stream), kind: isRun(stream) ? "run" : "other" };
   }
 
   return {
@@ -132,30 +142,14 @@ export async function createAttributor(from: ReadContext): Promise<Attributor> {
     attributeEvent,
     attributeRecord: (record) =>
       record.kind === "message" ? attributeEvent(record) : attributeArtifact(record),
+    async learnRuns(ids) {
+      const firstOf = [...new Set(ids)].filter((id) => isRun(id) && !streams.has(id));
+      if (firstOf.length === 0) return;
+      for (const id of firstOf) streams.set(id, undefined);
+      for await (const start of from.journal.scan(from.reader, { firstOf })) attributeEvent(start);
+    },
+    findRun: (id) => streams.get(id),
   };
-}
-
-/** Reads the start of every run, and then every event of these types, in all projects. */
-export async function* scanAttributedEvents(
-  { journal, reader }: ReadContext,
-  { attributeEvent }: Attributor,
-  types: readonly string[],
-): AsyncGenerator<Attribution> {
-  for (const some of [[RunStarted.type], types])
-    for await (const event of journal.replay(reader, some))
-      if (event.payload !== undefined) yield attributeEvent(event);
-}
-
-/** Reads every version of every artifact, and every event. The attributor must have been given the runs' starts. */
-export async function* scanStore(
-  { journal, artifacts, reader }: ReadContext,
-  { attributeArtifact, attributeEvent }: Attributor,
-): AsyncGenerator<Attribution> {
-  for await (const artifact of artifacts.list(reader, FULL_GRANT, {}))
-    if (artifact.body !== undefined) yield attributeArtifact(artifact);
-  for (const project of await journal.projects(reader, FULL_GRANT))
-    for await (const event of queryAllEvents(journal, reader, FULL_GRANT, { project }))
-      if (event.payload !== undefined) yield attributeEvent(event);
 }
 
 /** Whether masking words in it could change who has access, or what runs unattended. */

@@ -1,5 +1,5 @@
-import { FULL_GRANT } from "@keelson/core-contracts";
-import { ModelAnswered } from "@keelson/runs";
+import { FULL_GRANT, toBatches } from "@keelson/core-contracts";
+import { ModelAnswered, RunStarted } from "@keelson/runs";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
@@ -7,14 +7,16 @@ import { loadRecords, type StoredRecord } from "../model/records.js";
 import { createNotFoundFault } from "../model/visibility.js";
 import {
   ALLOWANCE_GIVEN,
-  APP_EVENTS,
   type Attribution,
   type Attributor,
   createAttributor,
-  scanAttributedEvents,
+  isAppEvent,
+  isRun,
 } from "./attribution.js";
 import { findHeldAllowances } from "./given-allowances.js";
-import { type ChosenPerson, resolvePerson } from "./person.js";
+import type { PacedContext } from "./pacing.js";
+import { type ChosenPerson, createPersonMatcher, resolvePerson, toNamesKey } from "./person.js";
+import { type EventKey, scanEvents } from "./scan-store.js";
 import {
   hasLabels,
   hasSelection,
@@ -23,26 +25,37 @@ import {
   resolveProject,
 } from "./selection.js";
 
-/** All that a selection covers. Redaction, export and `deleteAll` each start from one. */
-export interface Choice {
+/** A selection, with its project and its person worked out. */
+export interface Criteria {
   readonly selection: RecordSelection;
   /** The project that the choice keeps to, if it keeps to one. */
   readonly project?: string;
-  /** The selection is a project and nothing else. */
-  readonly isWholeProject: boolean;
+  readonly person?: ChosenPerson;
+}
+
+/** All that a selection covers. Redaction, export and `deleteAll` each start from one. */
+export interface Choice extends Criteria {
   /** Memories, sources and messages, in any status. */
   readonly records: readonly StoredRecord[];
   /** Runs, apps' events, allowances, schedules, and whatever else was named by its id. */
   readonly others: readonly Pick<Attribution, "id" | "kind">[];
-  readonly person?: ChosenPerson;
-  /** Whether something has the selection's labels, whichever project it is in. */
-  hasLabels(item: Attribution): boolean;
   readonly attributor: Attributor;
+}
+
+/** Whether the selection is a project and nothing else. */
+export const isWholeProject = ({ selection }: Criteria) =>
+  selection.project !== undefined && !hasLabels(selection);
+
+/** Returns a test of whether something has the selection's labels, whichever project it is in. */
+export function createLabelTest({ selection, person }: Criteria) {
+  const matcher = person && createPersonMatcher(person);
+  return (item: Attribution) =>
+    hasLabels(selection) && matchesFiling(selection, item) && (matcher?.owns(item) ?? true);
 }
 
 /** Finds what a selection covers. One with no id, label or project covers nothing. */
 export async function chooseContent(
-  from: ReadContext,
+  from: PacedContext,
   selection: RecordSelection,
 ): Promise<Choice> {
   const { ids = [] } = selection;
@@ -50,26 +63,32 @@ export async function chooseContent(
   const attributor = await createAttributor(from);
 
   const isByLabel = ids.length === 0 && hasSelection(selection);
-  const records = await loadRecords(
+  const records = await loadInBatches(
     from,
     isByLabel ? await browseIds(from, selection, project) : ids,
   );
-  const candidates = [...records.values()].map(attributor.attributeRecord);
-  const allowances: Attribution[] = [];
-  const runs = new Set<string | undefined>();
-  for await (const item of scanOthers(from, attributor)) {
-    if (item.project !== (project ?? item.project)) continue;
-    if (item.kind === "run" && runs.has(item.stream)) continue;
-    runs.add(item.stream);
-    if (item.kind === "allowance") allowances.push(item);
-    if (isByLabel && matchesFiling(selection, item))
-      candidates.push({ ...item, content: undefined });
+  const candidates: Attribution[] = [];
+  const named = new Map<string, Attribution>();
+  async function consider(item: Attribution) {
+    candidates.push(item);
+    if (selection.person) named.set(toNamesKey(item), item);
+    await from.pace();
   }
+  for (const record of records.values()) await consider(attributor.attributeRecord(record));
+  if (isByLabel)
+    for await (const item of findOthers(from, attributor, { selection, project }))
+      if (item.project === (project ?? item.project) && matchesFiling(selection, item))
+        await consider({ ...item, content: undefined });
 
   const person = selection.person
-    ? await resolvePerson(from, selection.person, candidates)
+    ? await resolvePerson(from, selection.person, [...named.values()])
     : undefined;
-  const chosen = candidates.filter((item) => person?.owns(item) ?? true);
+  const matcher = person && createPersonMatcher(person);
+  const chosen: Attribution[] = [];
+  for (const item of candidates) {
+    if (matcher?.owns(item) ?? true) chosen.push(item);
+    await from.pace();
+  }
   const found = [
     ...chosen.filter(({ id }) => !records.has(id)).map(toOther),
     ...(await requireOthers(
@@ -78,18 +97,32 @@ export async function chooseContent(
       ids.filter((id) => !records.has(id)),
     )),
   ];
-  const given = await findHeldAllowances(from, new Set(found.map(({ id }) => id)), allowances);
   return {
     selection,
     project,
-    isWholeProject: selection.project !== undefined && !hasLabels(selection),
-    records: chosen.flatMap(({ id }) => records.get(id) ?? []),
-    others: [...new Map([...found, ...given.map(toOther)].map((one) => [one.id, one])).values()],
     person,
-    hasLabels: (item) =>
-      hasLabels(selection) && matchesFiling(selection, item) && (person?.owns(item) ?? true),
+    records: chosen.flatMap(({ id }) => records.get(id) ?? []),
+    others: await addHeldAllowances(from, attributor, found),
     attributor,
   };
+}
+
+export async function loadInBatches(from: PacedContext, ids: Iterable<string>) {
+  const records = new Map<string, StoredRecord>();
+  for await (const some of toBatches(new Set(ids), 100))
+    for (const [id, record] of await loadRecords(from, some)) records.set(id, record);
+  return records;
+}
+
+/** Adds the allowances that go with these runs, and lists each thing once. */
+export async function addHeldAllowances(
+  from: PacedContext,
+  attributor: Attributor,
+  others: Choice["others"],
+): Promise<Choice["others"]> {
+  const ids = others.map(({ id }) => id);
+  const given = (await findHeldAllowances(from, attributor, ids)).map(toOther);
+  return [...new Map([...others, ...given].map((one) => [one.id, one])).values()];
 }
 
 /** Lists the memories, sources and messages that have the selection's end user and conversation, oldest first. */
@@ -103,16 +136,54 @@ async function browseIds(
     ...(endUser ? [[facet.endUser(endUser)]] : []),
   ];
   const found: string[][] = [];
-  for (const project of only ? [only] : await listIndexedProjects(from))
-    found.push(
-      toIds((await browse(from, { project, facets, everyEndUser: true })).items).reverse(),
-    );
+  for (const project of only ? [only] : await listIndexedProjects(from)) {
+    const pages: string[][] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await browse(from, { project, facets, everyEndUser: true, limit: 1000, cursor });
+      pages.push(toIds(page.items));
+      cursor = page.cursor ?? undefined;
+    } while (cursor);
+    found.push(pages.flat().reverse());
+  }
   return found.flat();
 }
 
-async function* scanOthers(from: ReadContext, attributor: Attributor) {
-  yield* scanAttributedEvents(from, attributor, [ALLOWANCE_GIVEN, APP_EVENTS, ModelAnswered.type]);
-  const schedules = from.artifacts.list(from.reader, FULL_GRANT, {
+/** Whether an event stands for something that is erased whole: a run, an allowance, an app's event or a request of Keelson's own. */
+const standsForOther = ({ type, stream }: EventKey) =>
+  isRun(stream) && !isAppEvent(type) && type !== ALLOWANCE_GIVEN
+    ? type === RunStarted.type
+    : isAppEvent(type) || type === ALLOWANCE_GIVEN || type === ModelAnswered.type;
+
+/** Finds at least those runs, allowances, apps' events, requests and schedules that have the selection's labels. */
+async function* findOthers(
+  from: PacedContext,
+  attributor: Attributor,
+  { selection: { endUser, conversation }, project }: Criteria,
+): AsyncGenerator<Attribution> {
+  const { journal, artifacts, reader } = from;
+  const pick = (keys: EventKey[]) =>
+    keys.filter((key) => key.project === (project ?? key.project) && standsForOther(key));
+
+  if (endUser === undefined && conversation === undefined) {
+    for (const one of project ? [project] : await journal.projects(reader, FULL_GRANT))
+      yield* scanEvents(from, attributor, { project: one }, { pick });
+  } else {
+    const filed = conversation ? { conversations: [conversation] } : { endUser, conversations: [] };
+    const runs = new Set<string>();
+    for await (const item of scanEvents(from, attributor, filed, { pick })) {
+      const isFiled = matchesFiling(conversation ? { conversation } : { endUser }, item);
+      if (item.kind === "run" && item.stream && isFiled) runs.add(item.stream);
+      yield item;
+    }
+    // These take their labels from their runs.
+    for (const range of runs.size > 0
+      ? [{ conversations: [...runs] }, { correlatedWith: [...runs] }]
+      : [])
+      yield* scanEvents(from, attributor, range, { pick });
+  }
+
+  const schedules = artifacts.list(reader, FULL_GRANT, {
     kind: "schedule",
     latest: true,
   });
@@ -120,7 +191,7 @@ async function* scanOthers(from: ReadContext, attributor: Attributor) {
 }
 
 /** A run or an allowance is erased as a whole stream. */
-const toOther = ({ id, stream = id, kind }: Attribution) => ({
+export const toOther = ({ id, stream = id, kind }: Attribution) => ({
   id: kind === "run" || kind === "allowance" ? stream : id,
   kind,
 });

@@ -13,8 +13,9 @@ import {
 import { findRestatements } from "../text/restatements.js";
 import { findClosestSentence } from "../text/sentences.js";
 import type { Choice } from "./choose.js";
-import type { CopiedPhrase } from "./copy-rules.js";
+import { type CopiedPhrases, toSource } from "./copy-rules.js";
 import { findCitingMemories } from "./derived-memories.js";
+import type { PacedContext } from "./pacing.js";
 
 /*
  * The shortest texts that count as copies, since shorter ones occur by chance. A record that was
@@ -25,36 +26,41 @@ const MIN_LENGTH = { statement: 6, named: 12, aside: 20, inBulk: 40 };
 
 /** Lists the wordings by which the chosen content, and the memories derived from it, may have been copied. */
 export async function listCopiedPhrases(
-  from: ReadContext,
+  from: PacedContext,
   { selection: { ids = [] }, records, others, attributor }: Choice,
   derived: readonly StoredMemory[],
-): Promise<CopiedPhrase[]> {
-  const sources = new Map(
-    [...records, ...derived].map((record) => [record.id, attributor.attributeRecord(record)]),
-  );
-  const phrases: CopiedPhrase[] = [];
+): Promise<CopiedPhrases[]> {
+  const sources = new Map<string, CopiedPhrases["source"]>();
+  const found: CopiedPhrases[] = [];
   for (const record of [...records, ...derived]) {
-    const [source, isNamed] = [sources.get(record.id), ids.includes(record.id)];
-    for (const phrase of await listWordings(from, record, isNamed))
-      if (source) phrases.push({ phrase, source, isNamed });
+    await from.pace();
+    const [source, isNamed] = [
+      toSource(attributor.attributeRecord(record)),
+      ids.includes(record.id),
+    ];
+    sources.set(record.id, source);
+    found.push({ phrases: await listWordings(from, record, isNamed), source, isNamed });
   }
   for (const { id: quotedBy, body } of await findCitingMemories(from, records))
-    for (const { id, quote: phrase } of body.sources) {
+    for (const { id, quote } of body.sources) {
       const source = sources.get(id);
-      if (source && phrase) phrases.push({ phrase, source, isNamed: true, quotedBy });
+      if (source && quote) found.push({ phrases: [quote], source, isNamed: true, quotedBy });
     }
   for (const { id: stream } of others.filter(({ kind }) => kind === "run")) {
+    await attributor.learnRuns([stream]);
     const said = queryAllEvents(from.journal, from.reader, FULL_GRANT, {
       stream,
       types: [UserMessage.type],
+      limit: 100,
     });
     for await (const event of said) {
-      const source = attributor.attributeEvent(event);
-      for (const phrase of listPassages(payloadOf(UserMessage, event)?.text ?? ""))
-        if (phrase.length >= MIN_LENGTH.inBulk) phrases.push({ phrase, source, isNamed: false });
+      const phrases = listPassages(payloadOf(UserMessage, event)?.text ?? "").filter(
+        ({ length }) => length >= MIN_LENGTH.inBulk,
+      );
+      found.push({ phrases, source: toSource(attributor.attributeEvent(event)), isNamed: false });
     }
   }
-  return phrases;
+  return found.filter(({ phrases }) => phrases.length > 0);
 }
 
 const listPassages = (text: string) =>

@@ -13,22 +13,33 @@ export const KeptReason = z.enum([
 ]);
 export type KeptReason = z.infer<typeof KeptReason>;
 
+/** What the rules go by, of a record that is erased. */
+type Source = Pick<
+  Attribution,
+  "project" | "kind" | "endUser" | "conversation" | "speaker" | "isOwnWords" | "recordedAt"
+>;
+
+export function toSource(item: Attribution): Source {
+  const { project, kind, endUser, conversation, speaker, isOwnWords, recordedAt } = item;
+  return { project, kind, endUser, conversation, speaker, isOwnWords, recordedAt };
+}
+
 /** The erased record that a phrase is from. */
-interface Original {
-  readonly source: Attribution;
+export interface Original {
+  readonly source: Source;
   /** It was chosen by its id, so its words are what the caller wants gone. */
   readonly isNamed: boolean;
   /** The record that quotes it as its source. The phrase is then a copy only there. */
   readonly quotedBy?: string;
 }
 
-export interface CopiedPhrase extends Original {
-  readonly phrase: string;
+export interface CopiedPhrases extends Original {
+  readonly phrases: readonly string[];
 }
 
-const isSpoken = ({ kind }: Attribution) => kind === "message" || kind === "run";
+const isSpoken = ({ kind }: Source) => kind === "message" || kind === "run";
 
-function haveDifferentSpeakers(a: Attribution, b: Attribution): boolean {
+function haveDifferentSpeakers(a: Source, b: Source): boolean {
   const [first, second] = [a, b].map((one) => one.isOwnWords && normaliseText(one.speaker ?? ""));
   return Boolean(first && second && first !== second);
 }
@@ -36,6 +47,10 @@ function haveDifferentSpeakers(a: Attribution, b: Attribution): boolean {
 /** Whether a memory is another person's own, though it cites this source. Equal words are linked by themselves. */
 export const isOtherPersons = (memory: Attribution, source: Attribution) =>
   (memory.endUser ?? source.endUser) !== source.endUser || haveDifferentSpeakers(memory, source);
+
+/** Whether a copy of its words can be in any end user's records, and not only in those of its own. */
+export const reachesEveryEndUser = ({ source, isNamed, quotedBy }: Original) =>
+  source.endUser === undefined && isNamed && quotedBy === undefined;
 
 /**
  * Returns a function that decides whether words in a record are a copy of an erased record's, or
@@ -58,8 +73,8 @@ export function createCopyJudge() {
     if (quotedBy !== undefined) return item.id === quotedBy ? undefined : "not_chosen";
 
     if (item.endUser !== source.endUser) {
-      const isShared = source.endUser === undefined && isNamed;
-      if (!isShared || !isRepeated(item, original, `${item.endUser}`)) return "someone_else";
+      if (!reachesEveryEndUser(original) || !isRepeated(item, original, `${item.endUser}`))
+        return "someone_else";
     }
     if (haveDifferentSpeakers(item, source)) return "someone_else";
     if (item.project !== source.project) return "other_project";

@@ -22,7 +22,9 @@ export async function findDerivedMemories(
     from,
     projects.flatMap((project) => others.map(({ id }) => ({ id, project }))),
   );
-  const gone = new Set(records.map(({ id }) => id));
+  // They may have been erased since they were read.
+  const chosen = new Map(records.map((record) => [record.id, record]));
+  const gone = new Set(chosen.keys());
   const derived = learned.filter(({ id }) => !gone.has(id) && gone.add(id));
   for (let last = [...records, ...derived]; last.length > 0; ) {
     const citers = await findCitingMemories(from, last);
@@ -31,7 +33,9 @@ export async function findDerivedMemories(
       citers.flatMap(({ body }) => body.sources.map(({ id }) => id)),
     );
     const isDerived = (memory: StoredMemory) => {
-      const sources = memory.body.sources.flatMap(({ id }) => stored.get(id) ?? []);
+      const sources = memory.body.sources.flatMap(
+        ({ id }) => chosen.get(id) ?? stored.get(id) ?? [],
+      );
       const isOthers = (source: StoredRecord) =>
         isOtherPersons(attributeRecord(memory), attributeRecord(source));
       return (

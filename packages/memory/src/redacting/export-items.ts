@@ -4,9 +4,11 @@ import type { ReadContext } from "../deps.js";
 import { splitPassages } from "../indexing/passages.js";
 import { loadHistory, loadRecords, type StoredRecord } from "../model/records.js";
 import { toItem } from "../reading/item.js";
-import { type Choice, chooseContent } from "./choose.js";
+import { type Choice, chooseContent, isWholeProject } from "./choose.js";
 import { findDerivedMemories } from "./derived-memories.js";
-import { type MaskedRecord, type MaskPlan, planMasks } from "./plan-masks.js";
+import { paceReads } from "./pacing.js";
+import { createMaskPlanner, type MaskedRecord, type MaskPlan } from "./plan-masks.js";
+import { toCovered } from "./plan-pass.js";
 import { countKeptByProject } from "./report.js";
 import { hasLabels, type RecordSelection } from "./selection.js";
 
@@ -19,15 +21,17 @@ export interface SelectionExport {
 
 /** Exports the chosen memories, sources and messages as items that import reads, and the rest as it is stored. */
 export async function exportItems(
-  from: ReadContext,
+  context: ReadContext,
   selection: RecordSelection,
 ): Promise<SelectionExport> {
+  const from = paceReads(context);
   const choice = await chooseContent(from, selection);
-  const derived = choice.isWholeProject ? [] : await findDerivedMemories(from, choice);
+  const derived = isWholeProject(choice) ? [] : await findDerivedMemories(from, choice);
   const records = [...choice.records, ...derived];
-  const erased = new Set([...records, ...choice.others].map(({ id }) => id));
+  const planner = createMaskPlanner(from, choice.attributor, choice);
+  await planner.cover(toCovered(choice, derived, []));
   const { masked, kept }: MaskPlan = hasLabels(selection)
-    ? await planMasks(from, { choice, erased })
+    ? await planner.plan()
     : { masked: new Map(), kept: new Map() };
 
   async function* listLines() {

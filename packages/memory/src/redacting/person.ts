@@ -9,6 +9,17 @@ import { BLOCK, blackOut, createPhraseFinder, listWords, type MaskSpan } from ".
 
 /** The one person whom a selection's `person` means. */
 export interface ChosenPerson {
+  /** The name that was given, normalised. An end user of that id is this person. */
+  readonly meant: string;
+  readonly spellings: readonly string[];
+  /** Everyone else's names, which may have one of those in them. */
+  readonly otherNames: readonly string[];
+  readonly identities: readonly string[];
+  /** They are an entity. */
+  readonly isKnown: boolean;
+}
+
+export interface PersonMatcher {
   /** Whether they said this, wrote it or are its subject. */
   owns(item: Attribution): boolean;
   /** Finds where a text names them. */
@@ -17,6 +28,17 @@ export interface ChosenPerson {
 
 const normaliseName = (name: string) => normaliseText(name).replace(/^@/, "");
 const listFiledNames = ({ people = [], speaker }: Attribution) => people.concat(speaker ?? []);
+const hasEndUser = ({ endUser }: Attribution, meant: string) =>
+  endUser !== undefined && normaliseName(endUser) === meant;
+
+function createFilingTest(spellings: readonly string[]) {
+  const names = new Set(spellings.map(normaliseName));
+  return (item: Attribution) => listFiledNames(item).some((name) => names.has(normaliseName(name)));
+}
+
+/** Items with the same key count alike for `resolvePerson`, so one of them is enough. */
+export const toNamesKey = ({ kind, isOwnWords, endUser, speaker, people }: Attribution) =>
+  JSON.stringify([kind, isOwnWords, endUser, speaker, people]);
 
 /**
  * Works out who is meant by a name, an alias, an entity's id or an end user's id. `items` are the
@@ -29,8 +51,6 @@ export async function resolvePerson(
 ): Promise<ChosenPerson> {
   const directory = await loadDirectory(from);
   const meant = normaliseName(given);
-  const isEndUser = ({ endUser }: Attribution) =>
-    endUser !== undefined && normaliseName(endUser) === meant;
   const filed = [...new Set(items.flatMap(listFiledNames))];
   const everyone = ((await from.people?.(from.reader)) ?? []).flatMap(
     ({ names }) => names[0] ?? [],
@@ -41,7 +61,7 @@ export async function resolvePerson(
     (given === "me"
       ? findCallerPerson(directory, from.caller)
       : (directory.findById(given) ?? directory.findByName(given)));
-  const isCustomer = items.some(isEndUser);
+  const isCustomer = items.some((item) => hasEndUser(item, meant));
   // A customer's id is exact, and is not short for the name of someone on the team.
   if (isCustomer && !known?.names.map(normaliseName).includes(meant)) known = undefined;
 
@@ -60,10 +80,7 @@ export async function resolvePerson(
     ...(fullName ? [fullName] : []),
     ...((known && directory?.listNames(known)) ?? []),
   ];
-  const names = new Set(spellings.map(normaliseName));
-  const findName = createNameFinder(spellings, [...filed, ...everyone]);
-  const isFiled = (item: Attribution) =>
-    listFiledNames(item).some((name) => names.has(normaliseName(name)));
+  const isFiled = createFilingTest(spellings);
   requireOneEndUser(
     given,
     items.filter((item) => item.kind === "message" && item.isOwnWords && isFiled(item)),
@@ -71,16 +88,26 @@ export async function resolvePerson(
 
   // An entity that has been erased still finds its records by its id.
   const identities = known?.identities ?? [given];
+  const otherNames = [...filed, ...everyone];
+  return { meant, spellings, otherNames, identities, isKnown: known !== undefined };
+}
+
+export function createPersonMatcher(person: ChosenPerson): PersonMatcher {
+  const { meant, spellings, otherNames, identities, isKnown } = person;
+  const [findName, isFiled] = [
+    createNameFinder(spellings, otherNames),
+    createFilingTest(spellings),
+  ];
   const isAuthor = (id: string) => id !== OWNER.entityId && identities.includes(id);
   return {
     findName,
     owns(item) {
-      if (isEndUser(item) || (item.kind !== "run" && isFiled(item))) return true;
+      if (hasEndUser(item, meant) || (item.kind !== "run" && isFiled(item))) return true;
       if (item.endUser !== undefined) return false;
       if (item.authors.length > 0 && item.authors.every(isAuthor)) return true;
       if (item.kind !== "memory") return false;
       const { voice = "", text } = item.content as MemoryBody;
-      return identities.includes(voice) || (known !== undefined && findName(text).length > 0);
+      return identities.includes(voice) || (isKnown && findName(text).length > 0);
     },
   };
 }

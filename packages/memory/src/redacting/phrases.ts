@@ -52,11 +52,14 @@ export interface PhraseMatch<Value> extends MaskSpan {
 }
 
 /** Finds any of many phrases by their words, whatever the case, spacing and punctuation. */
-export function createPhraseMatcher<Value>(
-  phrases: Iterable<readonly [phrase: string, value: Value]>,
-): (text: string) => PhraseMatch<Value>[] {
+export interface PhraseMatcher<Value> {
+  add(phrase: string, value: Value): void;
+  match(text: string): PhraseMatch<Value>[];
+}
+
+export function createPhraseMatcher<Value>(): PhraseMatcher<Value> {
   const root: TrieNode<Value> = { next: new Map() };
-  for (const [phrase, value] of phrases) {
+  function add(phrase: string, value: Value) {
     let branch = root;
     for (const word of listWords(phrase)) {
       const next = branch.next.get(word) ?? { next: new Map() };
@@ -68,7 +71,7 @@ export function createPhraseMatcher<Value>(
   }
 
   const match = (text: string) => {
-    const words = root.next.size > 0 ? listWords(text) : [];
+    const words = listWords(text);
     const matches: PhraseMatch<Value>[] = [];
     let places: MaskSpan[] | undefined;
     for (let first = 0; first < words.length; first += 1) {
@@ -82,11 +85,14 @@ export function createPhraseMatcher<Value>(
     }
     return matches;
   };
-  return (text) => findThroughEscapes(text, match);
+  return { add, match: (text) => (root.next.size > 0 ? findThroughEscapes(text, match) : []) };
 }
 
-export const createPhraseFinder = (phrases: readonly string[]): ((text: string) => MaskSpan[]) =>
-  createPhraseMatcher(phrases.map((phrase) => [phrase, phrase]));
+export function createPhraseFinder(phrases: readonly string[]): (text: string) => MaskSpan[] {
+  const { add, match } = createPhraseMatcher<string>();
+  for (const phrase of phrases) add(phrase, phrase);
+  return match;
+}
 
 /**
  * Finds words as `createPhraseFinder` does. From six characters it also finds them inside longer

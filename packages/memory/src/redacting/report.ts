@@ -4,12 +4,13 @@ import type { ReadContext } from "../deps.js";
 import { search, toIds } from "../indexing/find.js";
 import { WriteOutcome } from "../model/receipt.js";
 import { loadRecords, type StoredRecord } from "../model/records.js";
-import { clipText, measureCoverage } from "../text/sentences.js";
+import { clipText, hasWords, measureCoverage } from "../text/sentences.js";
 import type { Attribution } from "./attribution.js";
-import type { Choice } from "./choose.js";
+import { type Choice, loadInBatches } from "./choose.js";
 import { KeptReason } from "./copy-rules.js";
+import type { PacedContext } from "./pacing.js";
 import { BLOCK } from "./phrases.js";
-import type { KeptRecord, MaskPlan } from "./plan-masks.js";
+import { type KeptRecord, type MaskPlan, toMask } from "./plan-masks.js";
 
 const Counts = z.record(z.string(), z.int());
 const Names = z.array(z.string());
@@ -37,6 +38,10 @@ export const RedactionResult = WriteOutcome.extend({
     "In a preview: the people and end users whose records it changes.",
   ),
   preview: z.array(PreviewRow).optional().describe(`The first ${MAX_SHOWN} of each fate.`),
+  unfinished: z
+    .boolean()
+    .optional()
+    .describe("In a preview: the same redaction was begun earlier, and confirming finishes it."),
   scrubbed: z
     .boolean()
     .optional()
@@ -49,25 +54,33 @@ export type RedactionReport = Required<
 >;
 
 interface Redacted {
-  readonly choice: Choice;
+  readonly selection: Choice["selection"];
   readonly plan: MaskPlan;
-  /** The memories, sources and messages that went whole, and what else did. */
+  /** The memories, sources and messages that go whole, and what else does. */
   readonly records: readonly StoredRecord[];
   readonly others: Choice["others"];
-  /** Every artifact and event that those were made of. */
+  /** Every artifact and event that those are made of. */
   readonly erasedItems: readonly Attribution[];
-  /** The ids of the records in which words were blacked out. */
-  readonly struck: readonly string[];
 }
 
-/** Describes a redaction that has just been made in this transaction. */
+/** Describes what a redaction is about to do. */
 export async function describeRedaction(
-  from: ReadContext,
+  from: PacedContext,
   redacted: Redacted,
 ): Promise<RedactionReport> {
-  const { choice, plan, records, others, erasedItems, struck } = redacted;
+  const { selection, plan, others, erasedItems } = redacted;
+  const struckItems = [...plan.masked.values()].flatMap(({ item, changes }) =>
+    changes ? item : [],
+  );
+  const blackOut = ({ id, body: { text } }: StoredRecord) =>
+    toMask(plan.masked.get(id)?.spans ?? new Map())(text);
+  const memories = await loadInBatches(
+    from,
+    struckItems.flatMap(({ id, kind }) => (kind === "memory" ? id : [])),
+  );
+  const emptied = [...memories.values()].filter((memory) => !hasWords(blackOut(memory)));
+  const records = [...redacted.records, ...emptied];
   const gone = new Set(records.map(({ id }) => id));
-  const struckItems = struck.flatMap((id) => plan.masked.get(id)?.item ?? []);
   const maskedItems = struckItems.filter(({ id }) => !gone.has(id));
   const touched = [...erasedItems, ...struckItems];
   const listDistinct = (pick: (item: Attribution) => (string | undefined)[]) =>
@@ -76,10 +89,9 @@ export async function describeRedaction(
   const kept = [...plan.kept].map(([id, { item, reason: why, excerpt }]) => {
     return { id, fate: "kept" as const, project: item.project, text: clipText(excerpt, 120), why };
   });
-  const named = choice.records.filter(({ id }) => choice.selection.ids?.includes(id));
-  const similar = (await findSimilarRecords(from, named)).filter(
-    ({ id }) => !plan.masked.has(id) && !plan.kept.has(id),
-  );
+  const named = redacted.records.filter(({ id }) => selection.ids?.includes(id));
+  const isListed = (id: string) => gone.has(id) || plan.masked.has(id) || plan.kept.has(id);
+  const similar = await findSimilarRecords(from, named, isListed);
   const shown = maskedItems.filter(({ kind }) => kind in RECORD_PLURALS).slice(0, MAX_SHOWN);
   const masked = await loadRecords(
     from,
@@ -99,7 +111,7 @@ export async function describeRedaction(
         ...records.slice(0, MAX_SHOWN).map((record) => toRow("erased", record)),
         ...runs.map(({ id }) => toRunRow(id, erasedItems)),
       ],
-      [...masked.values()].map((record) => toRow("masked", record)),
+      [...masked.values()].map((record) => toRow("masked", record, blackOut(record))),
       [
         ...kept,
         ...similar.map((record) => ({ ...toRow("kept", record), why: "similar" as const })),
@@ -137,7 +149,8 @@ function countEach(names: readonly string[]): Record<string, number> {
 
 function toRow(
   fate: PreviewRow["fate"],
-  { id, project, body: { text } }: StoredRecord,
+  { id, project, body }: StoredRecord,
+  text = body.text,
 ): PreviewRow {
   const from = Math.max(text.indexOf(BLOCK) - 40, 0);
   const line = text.slice(from).replace(/█{4,}/g, BLOCK.repeat(3));
@@ -154,11 +167,16 @@ function toRunRow(id: string, items: readonly Attribution[]): PreviewRow {
   };
 }
 
-async function findSimilarRecords(from: ReadContext, named: readonly StoredRecord[]) {
+async function findSimilarRecords(
+  from: ReadContext,
+  named: readonly StoredRecord[],
+  isListed: (id: string) => boolean,
+) {
   const similar: string[] = [];
   for (const { project, body } of named.slice(0, MAX_SHOWN)) {
     const query = body.text.slice(0, 1000);
-    const { hits } = await search(from, { project, query, everyEndUser: true, limit: 5 });
+    const found = await search(from, { project, query, everyEndUser: true, limit: 200 });
+    const hits = found.hits.filter(({ id }) => !isListed(id)).slice(0, 5);
     const records = await loadRecords(from, toIds(hits));
     const isClose = ({ id, start, end }: (typeof hits)[number]) =>
       measureCoverage(

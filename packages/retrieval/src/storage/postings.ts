@@ -17,8 +17,6 @@ interface Postings {
   add(postings: readonly Posting[]): RawBuilder<unknown>;
   remove(postings: readonly Posting[]): RawBuilder<unknown>;
   readonly clear: RawBuilder<unknown>;
-  /** Rewrites whatever may still spell out the tokens of removed entries. */
-  readonly scrub: string[];
   frequencies(tokens: readonly string[]): RawBuilder<{ token: string; entries: number }>;
   /** Selects, as `posting`, the `seq` of each entry that has one token from each list. */
   withOneOfEach(lists: TokenCondition): RawBuilder<unknown>;
@@ -67,13 +65,6 @@ const fts5: Postings = {
   remove: (postings) => sql`insert into search_postings (search_postings, rowid, tokens) values
     ${sql.join(postings.map(({ seq, tokens }) => sql`('delete', cast(${seq} as integer), ${tokens})`))}`,
   clear: sql`insert into search_postings (search_postings) values ('delete-all')`,
-  // FTS5 keys each page by a prefix of its first token, and that key survives the token's removal.
-  // A merge rewrites the keys, and the temporary row ensures that there is something to merge.
-  scrub: [
-    "insert into search_postings (rowid, tokens) values (0, 'x')",
-    "insert into search_postings (search_postings) values ('optimize')",
-    "insert into search_postings (search_postings, rowid, tokens) values ('delete', 0, 'x')",
-  ],
   frequencies: (tokens) => sql`select term as token, doc as entries from search_vocabulary
     where term in (select value from json_each(${JSON.stringify(tokens)}))`,
   withOneOfEach: (lists) =>
@@ -103,7 +94,6 @@ const gin: Postings = {
   remove: (postings) =>
     sql`delete from search_postings where seq in (${sql.join(postings.map(({ seq }) => seq))})`,
   clear: sql`delete from search_postings`,
-  scrub: [],
   frequencies: (tokens) => sql`select token,
       (select count(*) from search_postings where tokens @> array[token]) as entries
     from unnest(${toTextArray(tokens.join(" "))}) as token`,

@@ -130,12 +130,6 @@ export async function clearEntries(tx: Transaction): Promise<void> {
   await POSTINGS[tx.dialect.fullText].clear.execute(tables);
 }
 
-export async function scrubPostings(tx: Transaction): Promise<void> {
-  for (const statement of POSTINGS[tx.dialect.fullText].scrub) {
-    await sql.raw(statement).execute(tx.tables());
-  }
-}
-
 function createRowBuilder({ analyseText, tokeniseFacets }: EntryAnalyser) {
   return (entry: Entry) => {
     const { id, version, project, origin, sensitivity, time, turn } = entry;

@@ -20,7 +20,7 @@ export const USAGE_TYPES = [ModelAnswered.type, UsageKept.type];
 export async function draftKeptUsage(
   journal: Journal,
   reader: Reader,
-  { ids, projects = [], actor }: Omit<Erasure, "reason">,
+  { ids, actor }: Pick<Erasure, "ids" | "actor">,
 ): Promise<EventDraft[]> {
   const named = await journal.find(
     reader,
@@ -30,13 +30,9 @@ export async function draftKeptUsage(
   const events = new Map<string, JournalEvent>(
     [...named].filter(([, { type }]) => USAGE_TYPES.includes(type)),
   );
-  const places = [
-    ...ids.filter((id) => /^(run|use)_/.test(id)).map((stream) => ({ stream })),
-    ...projects.map((project) => ({ project })),
-  ];
-  for (const place of places)
+  for (const stream of ids.filter((id) => /^(run|use)_/.test(id)))
     for await (const event of queryAllEvents(journal, reader, FULL_GRANT, {
-      ...place,
+      stream,
       types: USAGE_TYPES,
     }))
       events.set(event.id, event);

@@ -1,21 +1,25 @@
-import type { Caller } from "@keelson/core-contracts";
-import { requirePermission } from "@keelson/core-contracts";
-import type { Database } from "@keelson/database";
-import { type StorePart, scrubParts } from "@keelson/database";
+import {
+  type Caller,
+  getErrorCode,
+  OWNER,
+  requirePermission,
+  sha256,
+  toCanonicalJson,
+} from "@keelson/core-contracts";
+import { type Database, type StorePart, scrubParts } from "@keelson/database";
 import type { EntityGraph } from "@keelson/entity-graph";
-import { defineJob, type Jobs } from "@keelson/jobs";
+import { defineJob, type Jobs, type JobType } from "@keelson/jobs";
 import {
   type ErasureHost,
   type Memory,
+  planRedaction,
   type RedactionRequest,
   type RedactionResult,
-  redactRecords,
+  type RedactionTask,
+  resumeRedaction,
+  waitForImports,
 } from "@keelson/memory";
 import { z } from "zod";
-
-/** A job, so that it still happens if a reader is in the way or the process dies first. */
-export const scrubJob = (scrub: () => Promise<void>) =>
-  defineJob({ kind: "store.scrub", payload: z.null(), maxAttempts: 50, run: scrub });
 
 export interface RedactDeps {
   readonly database: Database;
@@ -25,54 +29,120 @@ export interface RedactDeps {
   readonly entities: Pick<EntityGraph, "findLinkedEntities">;
 }
 
-/** Carries a preview out of the transaction that it rolls back. */
-class Preview {
-  readonly found: Awaited<ReturnType<typeof redactRecords>>;
-  constructor(found: Preview["found"]) {
-    this.found = found;
-  }
+export interface Redactor {
+  /** Redacts across every part of the store. Without `confirm` it only reads. */
+  redact(caller: Caller, request: RedactionRequest): Promise<RedactionResult>;
+  /** These finish a redaction whose process has died, or whose scrub a reader was in the way of. */
+  readonly jobTypes: readonly JobType[];
 }
 
-/** Redacts across every part of the store. A preview does the same work, and keeps none of it. */
-export async function redactEverywhere(
-  { database, parts, jobs, memory, entities }: RedactDeps,
-  caller: Caller,
-  request: RedactionRequest,
-): Promise<RedactionResult> {
-  requirePermission(caller, "store:manage");
-  const scrub = () => scrubParts(database, parts);
+/** A redaction that has begun. Its answer has no name and no text, since it may be kept for a retry. */
+const Begun = z.object({
+  /** Tells a repeated request from most others, and is too short to confirm a guess at what was asked. */
+  tag: z.string(),
+  counts: z.custom<Pick<RedactionResult, "erased" | "masked" | "kept" | "projects">>(),
+});
+type Begun = z.infer<typeof Begun>;
+
+const toTarget = (request: Partial<RedactionRequest>) =>
+  toCanonicalJson({ ...request, reason: undefined, confirm: undefined });
+
+/** How long the process that began a redaction has before any other takes it up unasked. */
+const HEAD_START_MS = 10 * 60_000;
+
+export function createRedactor({ database, parts, jobs, memory, entities }: RedactDeps): Redactor {
   const host: ErasureHost = { parts, findLinkedIds: entities.findLinkedEntities };
-  try {
-    const { erased, masked, kept, projects, job } = await memory.writeAs(caller, async (to) => {
-      const found = await redactRecords(to, host, request);
-      if (!request.confirm) throw new Preview(found);
-      return { ...found, job: await jobs.enqueue(to.tx, scrubJob(scrub), null) };
+  const later = () => ({ runAt: memory.readAs(OWNER).now() + HEAD_START_MS });
+  const resume = (task: RedactionTask) =>
+    resumeRedaction(memory.readAs({ ...OWNER, entityId: task.actor }), host, task);
+
+  const scrubJob = defineJob({
+    kind: "store.scrub",
+    payload: Begun.nullable(),
+    maxAttempts: 50,
+    run: () => scrubParts(database, parts),
+  });
+  const redactJob = defineJob({
+    kind: "store.redact",
+    payload: z.object({ id: z.string(), begun: Begun, task: z.custom<RedactionTask>() }),
+    maxAttempts: 50,
+    run: ({ id, begun, task }) => finish(id, begun, () => resume(task), {}),
+  });
+
+  /** Does a stored redaction's work, and then puts a scrub in its place, since it has the words itself. */
+  async function finish(
+    id: string,
+    begun: Begun,
+    work: () => Promise<void>,
+    when: { runAt?: number } = later(),
+  ) {
+    await work();
+    await database.transaction(async (tx) => {
+      await jobs.cancel(tx, id);
+      await jobs.enqueue(tx, scrubJob, begun, when);
     });
-    const scrubbed = await scrub().then(
+  }
+
+  /** Scrubs for every redaction that waits for it. If that fails, it is left to their jobs. */
+  async function scrub(): Promise<boolean> {
+    const waiting = await jobs.unfinished(database, scrubJob.kind);
+    const isDone = await scrubParts(database, parts).then(
       () => true,
       () => false,
     );
-    if (scrubbed) await database.transaction((tx) => jobs.cancel(tx, job));
-    // This answer may be kept for a retry, so it has no name and no text.
-    return {
-      outcome: "committed",
-      erased,
-      masked,
-      kept,
-      projects,
-      scrubbed,
-      note: OUT_OF_REACH[database.dialect.name],
-    };
-  } catch (error) {
-    if (!(error instanceof Preview)) throw error;
-    const note =
-      "Nothing has changed. This cannot be undone: repeat it with confirm once the user agrees.";
-    return { outcome: "confirmation_required", reason: "cannot_be_undone", note, ...error.found };
+    await database.transaction(async (tx) => {
+      for (const { id } of waiting) await (isDone ? jobs.cancel(tx, id) : jobs.wake(tx, id));
+    });
+    return isDone;
   }
+
+  async function redact(caller: Caller, request: RedactionRequest): Promise<RedactionResult> {
+    requirePermission(caller, "store:manage");
+    if (request.confirm) await waitForImports({ reader: database });
+    const tag = sha256(toTarget(request)).slice(0, 2);
+    const stopped = (await jobs.listPayloads(database, redactJob)).filter(
+      ({ task: { selection, text } }) => toTarget({ ...selection, text }) === toTarget(request),
+    );
+    const [earlier] = [
+      ...stopped.map(({ begun }) => begun),
+      ...(await jobs.listPayloads(database, scrubJob)).filter((begun) => begun?.tag === tag),
+    ];
+    if (request.confirm)
+      for (const { id, begun, task } of stopped) await finish(id, begun, () => resume(task));
+
+    const planned = await planRedaction(memory.readAs(caller), host, request).catch((error) => {
+      if (!earlier || getErrorCode(error) !== "record_not_found") throw error;
+    });
+    if (!request.confirm) {
+      const note = NOTES.preview;
+      const found = {
+        ...(planned?.report ?? earlier?.counts),
+        ...(earlier && { unfinished: true }),
+      };
+      return { outcome: "confirmation_required", reason: "cannot_be_undone", note, ...found };
+    }
+
+    let counts = earlier?.counts;
+    if (planned) {
+      const { erased, masked, kept, projects } = planned.report;
+      counts = { erased, masked, kept, projects };
+      const [id, begun] = [memory.readAs(caller).ids("job"), { tag, counts }];
+      await database.transaction((tx) =>
+        jobs.enqueue(tx, redactJob, { id, begun, task: planned.task }, { id, ...later() }),
+      );
+      await finish(id, begun, planned.carryOut);
+    }
+    const scrubbed = await scrub();
+    return { outcome: "committed", ...counts, scrubbed, note: NOTES[database.dialect.name] };
+  }
+
+  return { redact, jobTypes: [redactJob, scrubJob] };
 }
 
 const ELSEWHERE = "Not reached: backups, exports, imported files, clients' own transcripts";
-const OUT_OF_REACH = {
+const NOTES = {
+  preview:
+    "Nothing has changed. This cannot be undone: repeat it with confirm once the user agrees.",
   sqlite: `${ELSEWHERE}.`,
   postgres: `${ELSEWHERE}, and Postgres's own files and log.`,
 };
