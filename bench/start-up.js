@@ -13,7 +13,12 @@ const cases = [
   ["-e", ""],
   [bin, "--help"],
   [bin, "recall", "--help"],
+  [bin, "remember", "We deploy on Tuesdays."],
   [bin, "recall", "deploys"],
+  [bin, "status"],
+  [bin, "inbox"],
+  // It ends at once, since its input has.
+  [bin, "mcp"],
 ];
 const samples = cases.map(() => []);
 for (let round = 0; round < ROUNDS; round += 1) {

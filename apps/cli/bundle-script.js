@@ -1,4 +1,5 @@
 // Compiling would take most of a command's time, so what it runs is one script, which V8 can cache.
+import { isBuiltin } from "node:module";
 import { pathToFileURL } from "node:url";
 import { build, transform } from "esbuild";
 import { deferConstants } from "./defer-constants.js";
@@ -11,15 +12,17 @@ const trim = {
   setup(bundler) {
     // Most commands and hooks use neither, so each is set up only when one of its exports is first read.
     bundler.onResolve(
-      { filter: /^(yaml|re2js)$/ },
-      async ({ kind, path, resolveDir, pluginData }) => {
-        if (pluginData) return undefined;
+      { filter: /^(re2js|node:child_process)$/ },
+      async ({ kind, namespace, path, resolveDir, pluginData }) => {
+        if (pluginData || namespace === "lazy") return undefined;
         const real = await bundler.resolve(path, { kind, resolveDir, pluginData: true });
         return { path: real.path, namespace: "lazy" };
       },
     );
     bundler.onLoad({ filter: /./, namespace: "lazy" }, async ({ path }) => {
-      const names = JSON.stringify(Object.keys(await import(pathToFileURL(path).href)));
+      const names = JSON.stringify(
+        Object.keys(await import(isBuiltin(path) ? path : pathToFileURL(path).href)),
+      );
       const getter = `{ enumerable: true, get: () => require(${JSON.stringify(path)})[name] }`;
       return {
         contents: `for (const name of ${names}) Object.defineProperty(exports, name, ${getter});`,

@@ -17,12 +17,17 @@ export type InputCheck<Value> =
 /** zod copies this for each parse, and Node 20 is slow to add a field to a copy, so `async` is here already. */
 const WORDING = { error: describeIssue, async: false };
 
+/** zod compiles a parser for each object in a schema, which does not pay for a schema that a process uses only once. */
+const FIRST_USE = { ...WORDING, jitless: true };
+const used = new WeakSet<z.ZodType>();
+
 /** Validates input like `parse`, but returns the problem instead of throwing. */
 export function check<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
 ): InputCheck<z.output<Schema>> {
-  const result = schema.safeParse(input, WORDING);
+  const result = schema.safeParse(input, used.has(schema) ? WORDING : FIRST_USE);
+  used.add(schema);
   if (result.success) return { ok: true, value: result.data };
 
   // A misspelt field also leaves the right one missing, and the misspelling is the better clue.

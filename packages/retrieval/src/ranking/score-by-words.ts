@@ -16,7 +16,9 @@ export type NeighbourLookup = (
 
 export const NEIGHBOURS = [-2, -1, 1, 2];
 
-const normaliseLength = ({ totals }: QueryPlan, { term_count }: EntryCandidate) =>
+type Sized = Pick<EntryCandidate, "term_count">;
+
+const normaliseLength = ({ totals }: QueryPlan, { term_count }: Sized) =>
   1 - WEIGHTS.length + (WEIGHTS.length * term_count * totals.entries) / Math.max(totals.terms, 1);
 
 const saturate = (count: number, at = WEIGHTS.saturation) => (count * (at + 1)) / (count + at);
@@ -25,7 +27,7 @@ const saturate = (count: number, at = WEIGHTS.saturation) => (count * (at + 1)) 
  * Estimates BM25 as though the entry had each of its terms once. `weight` is the sum of those
  * terms' weights.
  */
-export const estimateScore = (plan: QueryPlan, entry: EntryCandidate, weight: number) =>
+export const estimateScore = (plan: QueryPlan, entry: Sized, weight: number) =>
   weight * saturate(1 / normaliseLength(plan, entry));
 
 export interface WordScore {

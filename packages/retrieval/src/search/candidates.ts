@@ -3,6 +3,7 @@ import { isListed } from "@keelson/database";
 import { sql } from "kysely";
 import type { PlannedTerm, QueryPlan } from "../query/plan-query.js";
 import type { EntryCandidate, LoadedCandidate } from "../ranking/candidate.js";
+import { isOutranked } from "../ranking/rank-roughly.js";
 import { createTokeniser, toSpeakerToken } from "../storage/postings.js";
 import { type SearchView, selectAdmitted } from "./filter.js";
 import { matchTerms } from "./match-terms.js";
@@ -69,14 +70,13 @@ export async function readFirstAdmitted<Row>(
 
 /**
  * Finds the entries that have the query's weightiest terms, each with the summed weight of the
- * terms that it has.
+ * terms that it has. It may leave out what would not be among the best `room` by a rough ranking.
  */
 export async function findByPostings(
   view: SearchView,
   source: PostingSource,
   plan: QueryPlan,
-  budget: number,
-  limit: number,
+  { postingBudget, limit, room }: Record<"postingBudget" | "limit" | "room", number>,
 ) {
   const { reader, filter } = view;
   const toToken = createTokeniser(filter.project);
@@ -84,7 +84,7 @@ export async function findByPostings(
   let total = 0;
   const rare = plan.terms.filter(({ entries }) => {
     total += entries;
-    return total <= budget;
+    return total <= postingBudget;
   });
   const common = plan.terms.slice(rare.length);
 
@@ -120,6 +120,7 @@ export async function findByPostings(
   for (const terms of [...sets, ...common.slice(0, MAX_COMMON * 2).map((term) => [term])]) {
     if (terms.length === 1 && candidates.size >= limit) break;
     const weight = terms.reduce((sum, term) => sum + term.weight, 0);
+    if (isOutranked(plan, weight, [...candidates.values()], room)) continue;
     const tokens = terms.map((term) => [tokenOf(term)]);
     for (const entry of await readPacked(
       reader,

@@ -2,10 +2,10 @@ import { getErrorMessage, toIso } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Hit } from "../entry.js";
 import { planQuery, type QueryPlan, type QueryRequest } from "../query/plan-query.js";
-import { type EntryCandidate, type LoadedCandidate, toHit } from "../ranking/candidate.js";
-import { applyPriors } from "../ranking/priors.js";
+import { type LoadedCandidate, toHit } from "../ranking/candidate.js";
 import { rank } from "../ranking/rank.js";
-import { estimateScore, NEIGHBOURS, toTurnKey } from "../ranking/score-by-words.js";
+import { rankRoughly } from "../ranking/rank-roughly.js";
+import { NEIGHBOURS, toTurnKey } from "../ranking/score-by-words.js";
 import type { NearestSearch, QueryVector } from "../vectors/nearest.js";
 import { findByPeriodOrSpeaker, findByPostings, findNewest, loadCandidates } from "./candidates.js";
 import type { EntryFilter, IndexScope, SearchView } from "./filter.js";
@@ -56,13 +56,11 @@ export async function search(
   );
   const room = Math.max(MAX_LOADED, limit * 2);
 
-  const { candidates, common, getPossibleTerms } = await findByPostings(
-    view,
-    source,
-    plan,
+  const { candidates, common, getPossibleTerms } = await findByPostings(view, source, plan, {
     postingBudget,
     limit,
-  );
+    room,
+  });
   const circumstantial = await findByPeriodOrSpeaker(view, plan, Math.max(limit, 50));
   const byText = rankRoughly(plan, candidates).slice(0, room);
   const similar =
@@ -139,21 +137,6 @@ function describeVectorStage(hits: readonly Hit[], isPartial: boolean): SearchSt
     status: "skipped",
     note: "Nothing has a vector from this model yet. Run: keelson reindex",
   };
-}
-
-/** Ranks by an estimate that needs only the postings and each entry's labels. */
-function rankRoughly(
-  plan: QueryPlan,
-  candidates: readonly { entry: EntryCandidate; weight: number }[],
-) {
-  const rough = candidates.map(({ entry, weight }) => ({
-    entry,
-    score: estimateScore(plan, entry, weight),
-  }));
-  const best = rough.reduce((most, { score }) => Math.max(most, score), 1e-9);
-  return rough
-    .map(({ entry, score }) => ({ seq: entry.seq, score: applyPriors(plan, entry, score / best) }))
-    .sort((a, b) => b.score - a.score || b.seq - a.seq);
 }
 
 function loadNeighbours(
