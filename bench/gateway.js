@@ -1,4 +1,5 @@
-// What the model proxy adds, beside a bare one in the same run: node bench/gateway.js [--portkey]
+// What the model proxy adds, beside a bare one in the same run:
+//   node bench/gateway.js [latency|growth|throughput|streams]... [--portkey] [--database=postgres://...]
 import { closeSync, fsyncSync, mkdtempSync, openSync, rmSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,6 +8,7 @@ import { textOf } from "./corpus.js";
 import { chat, startServers } from "./gateway/servers.js";
 
 const [WARM_UP, ROUNDS, TURNS, STREAMS] = [1500, 1000, 200, 200];
+const [CLIENTS, ROUND_MS] = [64, 5000];
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 const ms = (value) => `${value.toFixed(2)} ms`;
@@ -65,31 +67,69 @@ async function latency({ direct, bare, keelson, others }, folder) {
   closeSync(file);
 }
 
+/** Adds a reply's call to a history, with about a kilobyte as its result. */
+function answerCall(messages, reply) {
+  const { message } = JSON.parse(reply).choices[0];
+  messages.push(message, {
+    role: "tool",
+    tool_call_id: message.tool_calls[0].id,
+    content: [1, 2, 3].map((n) => textOf(n * TURNS + messages.length)).join(" "),
+  });
+}
+
 /** Conversations that grow by a call and its result at each turn. */
-async function growth({ direct, keelson }) {
-  const turns = Array.from({ length: TURNS + 1 }, () => ({ added: [], bytes: 0 }));
+async function growth({ direct, bare, keelson, others }) {
+  const servers = [direct, bare, keelson, ...others];
+  const turns = Array.from({ length: TURNS + 1 }, () => ({ samples: servers.map(() => []) }));
   for (let conversation = 0; conversation < 15; conversation += 1) {
     const messages = opening();
-    for (const [at, turn] of turns.entries()) {
+    for (const turn of turns) {
       const body = JSON.stringify({ model: "read", messages });
-      let reply;
-      const time = await timed(async () => {
-        reply = await chat(keelson, body);
-      });
-      turn.added.push(time - (await timed(() => chat(direct, body))));
       turn.bytes = body.length;
-      const { message } = JSON.parse(reply).choices[0];
-      messages.push(message, {
-        role: "tool",
-        tool_call_id: message.tool_calls[0].id,
-        content: [1, 2, 3].map((n) => textOf(n * TURNS + at)).join(" "),
-      });
+      for (const [at, server] of servers.entries()) {
+        const began = performance.now();
+        const reply = await chat(server, body);
+        turn.samples[at].push(performance.now() - began);
+        if (server === keelson) answerCall(messages, reply);
+      }
     }
   }
-  for (const at of [2, 20, 100, TURNS])
-    console.log(
-      `turn ${at}: ${(turns[at].bytes / 1024).toFixed(0)} KiB, ${ms(median(turns[at].added))} added`,
-    );
+  for (const at of [2, 20, 100, TURNS]) {
+    const [base, ...times] = turns[at].samples.map(median);
+    const added = times.map((time) => time - base);
+    const told = added.map((time, n) => `${servers[n + 1].name} ${ms(time)}`).join(", ");
+    const [size, ratio] = [(turns[at].bytes / 1024).toFixed(0), (added[1] / added[0]).toFixed(1)];
+    console.log(`turn ${at}, ${size} KiB: ${told}. Keelson adds ${ratio} times what bare does.`);
+  }
+}
+
+/** Each client holds conversations of four turns, one after another. The servers take turns, and the first round warms them up. */
+async function throughput({ bare, keelson, others }) {
+  async function countPerSecond(server) {
+    const began = performance.now();
+    let answered = 0;
+    async function converse() {
+      while (performance.now() - began < ROUND_MS) {
+        const messages = opening();
+        for (let turn = 0; turn < 4; turn += 1) {
+          answerCall(messages, await chat(server, JSON.stringify({ model: "read", messages })));
+          answered += 1;
+        }
+      }
+    }
+    await Promise.all(Array.from({ length: CLIENTS }, converse));
+    return (answered * 1000) / (performance.now() - began);
+  }
+
+  const servers = [bare, keelson, ...others];
+  const samples = servers.map(() => []);
+  for (let round = 0; round < 4; round += 1)
+    for (const [at, server] of servers.entries()) samples[at].push(await countPerSecond(server));
+  const rates = samples.map((all) => median(all.slice(1)));
+  const told = rates.map((rate, at) => `${servers[at].name} ${rate.toFixed(0)}`).join(", ");
+  console.log(
+    `requests a second with ${CLIENTS} clients: ${told}. Keelson has ${(rates[1] / rates[0]).toFixed(2)} of bare's.`,
+  );
 }
 
 /** Waves of streams that last ten seconds, at twenty events a second each. */
@@ -113,7 +153,7 @@ async function streams({ keelson }) {
 const [folder, children] = [mkdtempSync(join(tmpdir(), "keelson-bench-")), []];
 try {
   const servers = await startServers(folder, children);
-  const parts = { latency, growth, streams };
+  const parts = { latency, growth, throughput, streams };
   const named = process.argv.filter((name) => Object.hasOwn(parts, name));
   for (const name of named.length > 0 ? named : Object.keys(parts))
     await parts[name](servers, folder);

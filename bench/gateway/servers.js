@@ -41,7 +41,13 @@ export async function freePort() {
 
 /** The upstream and each proxy, in a process of its own. Each logs to a file in `folder`. */
 export async function startServers(folder, children) {
-  const env = { PATH: process.env.PATH, HOME: folder, KEELSON_HOME: folder };
+  const database = process.argv.find((one) => one.startsWith("--database="))?.replace(/^.*?=/, "");
+  const env = {
+    PATH: process.env.PATH,
+    HOME: folder,
+    KEELSON_HOME: folder,
+    KEELSON_DATABASE_URL: database,
+  };
   async function start(name, argsFor, headers) {
     const [port, log] = [await freePort(), openSync(join(folder, `${name}.log`), "w")];
     children.push(
@@ -84,7 +90,16 @@ export async function startServers(folder, children) {
   const { key } = command("key", "create", "bench");
   const keelson = await start(
     "Keelson",
-    (port) => [bin, "serve", "--port", port, "--upstream", `${direct.url}/v1`],
+    (port) => [
+      bin,
+      "serve",
+      "--port",
+      port,
+      "--rate",
+      "1000000000",
+      "--upstream",
+      `${direct.url}/v1`,
+    ],
     { authorization: `Bearer ${key}` },
   );
 
