@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import type { ToolCall } from "@keelson/core-contracts";
-import { parse } from "@keelson/core-contracts";
 import {
   inferenceFault,
   isCutOff,
@@ -10,6 +9,7 @@ import {
   writeJson,
 } from "@keelson/inference";
 import { z } from "zod";
+import { requireRequestShape, requireShape } from "./check-shape.js";
 import {
   createTruncatedFault,
   extractText,
@@ -19,7 +19,6 @@ import {
   parseSpeakerRole,
   type ReplyReviewer,
   readEventData,
-  requireShape,
   type ServerSentEvent,
   type StreamMeter,
   toEvent,
@@ -234,7 +233,7 @@ export const chat: Protocol = {
   filterStream,
 
   readTurns(request) {
-    parse(Request, request);
+    requireRequestShape(Request, request);
     return (request as z.input<typeof Request>).messages.map((message): WireTurn => {
       const { role, content, tool_calls, tool_call_id } = message;
       if (role === "assistant")

@@ -1,5 +1,4 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { parse } from "@keelson/core-contracts";
 import {
   AnthropicBlock,
   AnthropicReply,
@@ -11,6 +10,7 @@ import {
   readJson,
 } from "@keelson/inference";
 import { z } from "zod";
+import { requireRequestShape, requireShape } from "./check-shape.js";
 import {
   createTruncatedFault,
   createUnreadableFault,
@@ -20,7 +20,6 @@ import {
   parseSpeakerRole,
   type ReplyReviewer,
   readEventData,
-  requireShape,
   type ServerSentEvent,
   type StreamMeter,
   toEvent,
@@ -202,7 +201,7 @@ export const messages: Protocol = {
   filterStream,
 
   readTurns(request) {
-    parse(Request, request);
+    requireRequestShape(Request, request);
     const turns = (request as z.input<typeof Request>).messages.flatMap(
       ({ role, content }): WireTurn[] => {
         const blocks = typeof content === "string" ? [] : content;

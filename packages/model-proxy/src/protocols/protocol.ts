@@ -1,9 +1,8 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { check, coreFault } from "@keelson/core-contracts";
+import { coreFault } from "@keelson/core-contracts";
 import type { Usage } from "@keelson/inference";
 import { inferenceFault, type Json, readJson, writeJson } from "@keelson/inference";
 import { isForeignBlock } from "@keelson/safety";
-import type { z } from "zod";
 
 /** One message or result in a request's history, in any protocol. `content` is text, or a list of blocks. */
 export type WireTurn =
@@ -116,16 +115,6 @@ export const toEvent = (data: Json): ServerSentEvent => ({
   event: typeof data.type === "string" ? data.type : undefined,
   data: writeJson(data),
 });
-
-/** Checks a provider's object and returns the original, since a parsed copy would have its fields reordered. */
-export function requireShape<Schema extends z.ZodType>(
-  schema: Schema,
-  value: unknown,
-): z.input<Schema> {
-  const checked = check(schema, value);
-  if (checked.ok) return value as z.input<Schema>;
-  throw createUnreadableFault(checked.message);
-}
 
 export const createUnreadableFault = (why: string) =>
   inferenceFault("model_reply_invalid", `The provider's reply cannot be read: ${why}`);

@@ -1,7 +1,7 @@
-import { parse } from "@keelson/core-contracts";
 import { type Json, readOpenAiUsage } from "@keelson/inference";
 import { isForeignBlock } from "@keelson/safety";
 import { z } from "zod";
+import { requireRequestShape, requireShape } from "./check-shape.js";
 import {
   createTruncatedFault,
   extractText,
@@ -11,7 +11,6 @@ import {
   parseSpeakerRole,
   type ReplyReviewer,
   readEventData,
-  requireShape,
   type ServerSentEvent,
   type StreamMeter,
   toEvent,
@@ -203,7 +202,7 @@ export const responses: Protocol = {
   filterStream,
 
   readTurns(request) {
-    parse(Request, request);
+    requireRequestShape(Request, request);
     const turns: WireTurn[] = [{ kind: "system", content: request.instructions }];
     for (const item of listInputItems(request)) {
       const { role, content } = item;

@@ -42,7 +42,8 @@ const selectLatest = compileOnce((reader, run: string, rows: number) => {
     .select("receipts")
     .where("run", "=", run)
     .orderBy("created_at", "desc")
-    .limit(rows);
+    // SQLite would prepare the statement anew for each value that is bound as a bare limit.
+    .limit(({ cast, val }) => cast<number>(val(rows), "integer"));
   return tables
     .selectFrom(latest.as("latest"))
     .select(({ fn, val }) => fn<string | null>("string_agg", ["receipts", val(",")]).as("list"));

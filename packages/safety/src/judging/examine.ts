@@ -25,8 +25,9 @@ export interface Call {
 
 /** Lists the entries for each of a call's names, those for its own name first. */
 export function listRules(policy: Policy, { name, alias, server }: Call): readonly Rule[] {
+  if (alias === undefined && !server) return policy.rulesFor(name);
   const names = [name, alias ?? [], server ? `mcp__${server}__${alias ?? name}` : []].flat();
-  return names.length === 1 ? policy.rulesFor(name) : [...new Set(names.flatMap(policy.rulesFor))];
+  return [...new Set(names.flatMap(policy.rulesFor))];
 }
 
 const MAX_CHARACTERS = 2_000_000;
