@@ -166,6 +166,50 @@ describe.each(contractEngines)("the text index on $name", (engine) => {
     });
   });
 
+  it("lists the shared entries for a customer only once, until one of them changes", async () => {
+    const repeat = (name, entry) =>
+      Array.from({ length: 1100 }, (_, at) => [`${name}${at}`, entry]);
+    const shared = Object.fromEntries(repeat("shared", "red fox"));
+    const others = Object.fromEntries(repeat("other", ["red panda", { endUser: "u2" }]));
+    const [alone, among] = [
+      await indexOf(engine, shared),
+      await indexOf(engine, { ...others, ...shared }),
+    ];
+    let largest = 0;
+    const measuring = {
+      transformQuery: ({ node }) => node,
+      async transformResult({ result }) {
+        largest = Math.max(
+          largest,
+          ...result.rows.map(({ sizes }) => sizes?.split(",").length ?? 0),
+        );
+        return result;
+      },
+    };
+    const tables = among.database.tables().withPlugin(measuring);
+    const reader = { dialect: among.database.dialect, tables: () => tables };
+    const request = { query: "red panda", project: "p", limit: 3, endUser: "u1" };
+
+    /** Makes the same change in both indexes, and returns the most entries that the next search lists at once. */
+    async function listAfter(ids, entries) {
+      for (const { database, index } of [alone, among])
+        await database.transaction((tx) => index.replace(tx, ids, entries));
+      largest = 0;
+      expect(
+        await among.index.search(reader, FULL_GRANT, { ...request, countsVisibleOnly: true }),
+      ).toEqual(await alone.index.search(alone.database, FULL_GRANT, request));
+      return largest;
+    }
+    const panda = { ...COMMON, id: "panda", text: "panda" };
+
+    expect(await listAfter([], [])).toBe(1100);
+    expect(await listAfter([], [{ ...panda, id: "own", endUser: "u1" }])).toBe(1);
+    expect(await listAfter([], [panda])).toBe(1101);
+    expect(await listAfter(["own"], [])).toBe(0);
+    expect(await listAfter(["panda"], [])).toBe(1100);
+    expect(await listAfter([], [{ ...panda, text: "", context: "panda" }])).toBe(1101);
+  });
+
   it("ranks entries whose numbers have passed 32 bits", async () => {
     const { database, index, ids } = await indexOf(engine, { old: "red fox" });
     const skip =

@@ -1,8 +1,21 @@
 import { listSensitivities, Sensitivity } from "@keelson/core-contracts";
 import { isAmong, isListed } from "@keelson/database";
-import { type RawBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import { POSTINGS, toFacetToken } from "../storage/postings.js";
-import { type IndexTotals, parseNumbers, readPostings, readTotals } from "../storage/statistics.js";
+import {
+  type IndexTotals,
+  parseNumbers,
+  readPostings,
+  readTotals,
+  sumTotals,
+} from "../storage/statistics.js";
+import {
+  createEntrySet,
+  joinNumbers,
+  readEntrySet,
+  readOwnEntries,
+  readSharedEntries,
+} from "./entry-sets.js";
 import { buildAdmissionCondition, type SearchView } from "./filter.js";
 
 /** The entries of a project that a caller may read, whatever else its filter leaves out. */
@@ -10,9 +23,6 @@ export interface VisibleEntries {
   readonly totals: IndexTotals;
   has(seq: number): boolean;
 }
-
-/** Maps the `seq` of entries to their numbers of terms. */
-type EntrySizes = Map<number, number>;
 
 /** While a project has no more restricted entries than this, those are read in place of all the others. */
 const FEW_RESTRICTED = 1000;
@@ -25,20 +35,17 @@ export async function readVisibleEntries(given: SearchView): Promise<VisibleEntr
 
   const restricted = await listRestricted(view);
   if (restricted.length === 0) return undefined;
-  if (restricted.length > FEW_RESTRICTED) {
-    const readable = await readReadable(view);
-    return { totals: sumSizes(readable), has: (seq) => readable.has(seq) };
-  }
+  if (restricted.length > FEW_RESTRICTED) return readReadable(view);
 
   const isAdmitted = buildAdmissionCondition(view.scope, view.filter, "rows");
-  const kept = await readSizes(view, [
+  const kept = await readEntrySet(
+    view.reader,
     sql`${isListed(view.reader, "seq", restricted)} and (${isAdmitted}) is not true`,
-  ]);
-  if (kept.size === 0) return undefined;
-  const [all, less] = [await readTotals(view.reader, project), sumSizes(kept)];
+  );
+  if (kept.sizes.size === 0) return undefined;
   return {
-    totals: { entries: all.entries - less.entries, terms: all.terms - less.terms },
-    has: (seq) => !kept.has(seq),
+    totals: subtractTotals(await readTotals(view.reader, project), kept.totals),
+    has: (seq) => !kept.sizes.has(seq),
   };
 }
 
@@ -77,54 +84,33 @@ async function listRestricted({ reader, scope, filter }: SearchView): Promise<nu
   return parseNumbers(rows[0]?.seqs ?? null);
 }
 
-/** Reads ranges of `search_entries_by_reader`, and no row of the table. That index has no facets, so those come from postings. */
-async function readReadable(view: SearchView): Promise<EntrySizes> {
-  const { project, endUser, hidden } = view.filter;
-  const isAdmitted = buildAdmissionCondition(
-    view.scope,
-    { project, everyEndUser: true },
-    "project",
+/** The shared entries and the customer's own, less those that a facet hides. */
+async function readReadable(view: SearchView): Promise<VisibleEntries> {
+  const { reader, scope, filter } = view;
+  const shared = await readSharedEntries(reader, scope, filter.project);
+  const own = await readOwnEntries(reader, scope, filter.project, filter.endUser);
+  const hidden = createEntrySet(
+    (await listHiddenByFacet(view)).flatMap((seq) => {
+      const size = shared.sizes.get(seq) ?? own.sizes.get(seq);
+      return size === undefined ? [] : [[seq, size]];
+    }),
   );
-  const readable = await readSizes(view, [
-    sql`${isAdmitted} and end_user is null`,
-    ...(endUser === undefined ? [] : [sql`${isAdmitted} and end_user = ${endUser}`]),
-  ]);
-  if (!hidden) return readable;
+  return {
+    totals: subtractTotals(sumTotals([shared.totals, own.totals]), hidden.totals),
+    has: (seq) => (shared.sizes.has(seq) || own.sizes.has(seq)) && !hidden.sizes.has(seq),
+  };
+}
 
+async function listHiddenByFacet({ reader, filter: { project, hidden } }: SearchView) {
+  if (!hidden) return [];
   const token = toFacetToken(project, hidden.facet);
   const exceptions = hidden.except.map((facet) => toFacetToken(project, facet));
-  const postings = await readPostings(view.reader, [token, ...exceptions]);
+  const postings = await readPostings(reader, [token, ...exceptions]);
   const excepted = new Set(exceptions.flatMap((one) => postings.get(one) ?? []));
-  for (const seq of postings.get(token) ?? []) if (!excepted.has(seq)) readable.delete(seq);
-  return readable;
+  return (postings.get(token) ?? []).filter((seq) => !excepted.has(seq));
 }
 
-const joinNumbers = (column: string) => sql`string_agg(cast(${sql.ref(column)} as text), ',')`;
-
-async function readSizes({ reader }: SearchView, conditions: readonly RawBuilder<unknown>[]) {
-  const sizes: EntrySizes = new Map();
-  const selects = conditions.map(
-    (condition) => sql`select ${joinNumbers("seq")} as seqs, ${joinNumbers("term_count")} as counts
-      from search_entries where ${condition}`,
-  );
-  const { rows } = await sql<
-    Record<"seqs" | "counts", string | null>
-  >`${sql.join(selects, sql` union all `)}`.execute(reader.tables());
-  for (const row of rows) {
-    const counts = parseNumbers(row.counts);
-    parseNumbers(row.seqs).forEach((seq, at) => {
-      sizes.set(seq, counts[at] ?? 0);
-    });
-  }
-  return sizes;
-}
-
-/** As in a project's totals, an entry with no words is not counted. */
-function sumSizes(sizes: EntrySizes): IndexTotals {
-  const totals = { entries: 0, terms: 0 };
-  for (const size of sizes.values()) {
-    totals.entries += Math.sign(size);
-    totals.terms += size;
-  }
-  return totals;
-}
+const subtractTotals = (all: IndexTotals, less: IndexTotals): IndexTotals => ({
+  entries: all.entries - less.entries,
+  terms: all.terms - less.terms,
+});

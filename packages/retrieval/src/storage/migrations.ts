@@ -72,4 +72,10 @@ export const migrations: Migration[] = [
         on search_entries (project, end_user, sensitivity, domain, term_count, seq)`,
     ],
   },
+  {
+    name: "total end users' entries apart",
+    statements: ({ types: { integer } }) => [
+      `alter table search_totals add column shared ${integer} not null default 1`,
+    ],
+  },
 ];

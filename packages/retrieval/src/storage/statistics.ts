@@ -9,7 +9,7 @@ export interface IndexTotals {
   readonly terms: number;
 }
 
-const sumTotals = (rows: readonly IndexTotals[]): IndexTotals => ({
+export const sumTotals = (rows: readonly IndexTotals[]): IndexTotals => ({
   entries: rows.reduce((sum, { entries }) => sum + entries, 0),
   terms: rows.reduce((sum, { terms }) => sum + terms, 0),
 });
@@ -22,36 +22,56 @@ export async function readTotals(reader: Reader, project: string): Promise<Index
   return sumTotals(await totals.where("project", "=", project).execute());
 }
 
+/** Changes whenever an entry that has no end user is added to a project or removed from it. */
+export async function readSharedRevision(reader: Reader, project: string): Promise<string> {
+  const rows = await reader
+    .tables<IndexTables>()
+    .selectFrom("search_totals")
+    .select("seq")
+    .where("project", "=", project)
+    .where("shared", "=", 1)
+    .orderBy("seq")
+    .execute();
+  return rows.map(({ seq }) => seq).join();
+}
+
+type CountedEntry = Pick<IndexTables["search_entries"], "project" | "end_user" | "term_count">;
+
+export async function addToTotals(tx: Transaction, rows: readonly CountedEntry[], sign: 1 | -1) {
+  for (const project of new Set(rows.map((row) => row.project))) {
+    for (const shared of [1, 0]) {
+      const changes = rows
+        .filter((row) => row.project === project && Number(row.end_user === null) === shared)
+        .map(({ term_count }) => ({
+          entries: term_count > 0 ? sign : 0,
+          terms: sign * term_count,
+        }));
+      if (changes.length > 0) await foldTotals(tx, { project, shared, ...sumTotals(changes) });
+    }
+  }
+}
+
 /**
  * A project's total is the sum of its rows. A writer merges the rows that no other writer has
  * locked, so writers never wait for a shared counter.
  */
-export async function addToTotals(
-  tx: Transaction,
-  rows: readonly { project: string; term_count: number }[],
-  sign: 1 | -1,
-) {
+async function foldTotals(tx: Transaction, added: Omit<IndexTables["search_totals"], "seq">) {
   const tables = tx.tables<IndexTables>();
-  const worded = rows.filter(({ term_count }) => term_count > 0);
-  for (const project of new Set(worded.map((row) => row.project))) {
-    const free = tables
-      .selectFrom("search_totals")
-      .select("seq")
-      .where("project", "=", project)
-      .modifyEnd(tx.dialect.rowLocks.exclusiveOrSkip);
-    const folded = await tables
-      .deleteFrom("search_totals")
-      .where("seq", "in", free)
-      .returning(["entries", "terms"])
-      .execute();
-    const own = worded
-      .filter((row) => row.project === project)
-      .map(({ term_count }) => ({ entries: sign, terms: sign * term_count }));
-    await tables
-      .insertInto("search_totals")
-      .values({ project, ...sumTotals([...folded, ...own]) })
-      .execute();
-  }
+  const free = tables
+    .selectFrom("search_totals")
+    .select("seq")
+    .where("project", "=", added.project)
+    .where("shared", "=", added.shared)
+    .modifyEnd(tx.dialect.rowLocks.exclusiveOrSkip);
+  const folded = await tables
+    .deleteFrom("search_totals")
+    .where("seq", "in", free)
+    .returning(["entries", "terms"])
+    .execute();
+  await tables
+    .insertInto("search_totals")
+    .values({ ...added, ...sumTotals([...folded, added]) })
+    .execute();
 }
 
 /** Counts the entries that have each token. A token that no entry has is left out. */

@@ -37,7 +37,14 @@ export interface IndexTables {
     facets: string;
   };
   search_terms: { seq: number; terms: string };
-  search_totals: { seq: Generated<number>; project: string; entries: number; terms: number };
+  search_totals: {
+    seq: Generated<number>;
+    project: string;
+    entries: number;
+    terms: number;
+    /** 1 if the row was written for entries that have no end user, and otherwise 0. */
+    shared: number;
+  };
   search_vectors: {
     seq: Generated<number>;
     project: string;

@@ -32,14 +32,17 @@ export async function addEntries(
   );
   // Rows are numbered in the order given, but may be returned in any order.
   const seqs = inserted.map(({ seq }) => seq).sort((a, b) => a - b);
-  const added = prepared.map(({ row: { project, facets, term_count }, terms, postings }, at) => ({
-    project,
-    facets,
-    term_count,
-    terms,
-    postings,
-    seq: seqs[at] ?? 0,
-  }));
+  const added = prepared.map(
+    ({ row: { project, end_user, facets, term_count }, terms, postings }, at) => ({
+      project,
+      end_user,
+      facets,
+      term_count,
+      terms,
+      postings,
+      seq: seqs[at] ?? 0,
+    }),
+  );
 
   await insertRows(
     tx,
@@ -95,7 +98,7 @@ async function removeBy(
     tables
       .deleteFrom("search_entries")
       .where(isListed(tx, column, slice))
-      .returning(["seq", "project", "facets", "id", "term_count"]),
+      .returning(["seq", "project", "end_user", "facets", "id", "term_count"]),
   );
   if (removed.length === 0) return [];
   const gone = await executeInSlices(removed, (slice) =>
