@@ -33,7 +33,7 @@ importers:
   .:
     dependencies:
       better-sqlite3:
-        specifier: ^12.11.1
+        specifier: 12.11.1
         version: 12.11.1
     devDependencies:
       '@biomejs/biome':
@@ -79,7 +79,7 @@ importers:
   apps/cli:
     dependencies:
       better-sqlite3:
-        specifier: 'catalog:'
+        specifier: 12.11.1
         version: 12.11.1
     devDependencies:
       '@keelson/answering':

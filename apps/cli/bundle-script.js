@@ -30,7 +30,8 @@ const trim = {
       };
     });
 
-    // The driver is bundled too, and told where its binary is in place of searching for that.
+    // The driver is bundled too, and told where its binary is in place of searching for that. The manifests
+    // therefore name its exact version.
     bundler.onLoad({ filter: /[\\/]bindings\.js$/ }, () => ({
       contents: `module.exports = () => require("${SQLITE_BINARY}");`,
     }));

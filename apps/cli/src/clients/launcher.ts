@@ -111,20 +111,11 @@ async function listProgramFiles(folder: string): Promise<[from: string, to: stri
   const scripts = (await readdir(BUNDLE))
     .filter((name) => name.endsWith(".cjs"))
     .sort((a, b) => Number(a === "main.cjs") - Number(b === "main.cjs"));
-  const files: [string, string][] = [];
-
-  let requirer = import.meta.url;
-  for (const name of ["better-sqlite3", "bindings", "file-uri-to-path"]) {
-    requirer = createRequire(requirer).resolve(`${name}/package.json`);
-    const from = dirname(requirer);
-    const needed =
-      /^(package\.json|[\w-]+\.js|lib[\\/].*\.js|build[\\/]Release[\\/]better_sqlite3\.node)$/;
-    for (const path of await readdir(from, { recursive: true }))
-      if (needed.test(path))
-        files.push([join(from, path), join(folder, "node_modules", name, path)]);
-  }
-  for (const name of scripts) files.push([join(BUNDLE, name), join(folder, "app", name)]);
-  return files;
+  const binary = "better-sqlite3/build/Release/better_sqlite3.node";
+  return [
+    [createRequire(import.meta.url).resolve(binary), join(folder, "node_modules", binary)],
+    ...scripts.map((name): [string, string] => [join(BUNDLE, name), join(folder, "app", name)]),
+  ];
 }
 
 async function hasSameBytes(a: string, b: string): Promise<boolean> {

@@ -70,6 +70,15 @@ describe("a command", () => {
   });
 });
 
+it.each(["package.json", "apps/cli/package.json"])(
+  "%s installs the binary of the very SQLite driver that is bundled",
+  (manifest) => {
+    const read = (file) => readFileSync(join(repository, file), "utf8");
+    const bundled = read("apps/cli/dist/NOTICES.txt").match(/(?<=^better-sqlite3 )\S+(?= \()/gm);
+    expect(bundled).toEqual([JSON.parse(read(manifest)).dependencies["better-sqlite3"]]);
+  },
+);
+
 describe("the code cache", () => {
   it("is written once for each command, and replaces that of another build", async () => {
     const { readScripts, dist } = install();
