@@ -95,6 +95,8 @@ export async function bundleScript({ minifyIdentifiers, ...options }, leftOut) {
     /[^\0-\x7f]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-  const text = `(function (module, require, __filename, __dirname, __url) {${body}})`;
+  // Modules are strict. The assignment shows publint that this is CommonJS, whatever words its strings have.
+  const start = '"use strict"; module.exports = {};';
+  const text = `(function (module, require, __filename, __dirname, __url) {${start}\n${body}})`;
   return { text, omitted: [...omitted], inputs };
 }
