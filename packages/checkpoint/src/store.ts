@@ -19,6 +19,8 @@ export interface HoldTransition extends Pick<Hold, "answer" | "handover"> {
   readonly expiresAt?: number;
   /** Stored only if the transition succeeds. */
   readonly allowances?: readonly KeptAllowance[];
+  /** No verdict rests on it, since the call goes ahead anyway. So it may be written later. */
+  readonly isAfterTheFact?: boolean;
 }
 
 export interface RateLimit {

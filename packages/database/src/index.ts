@@ -37,6 +37,7 @@ export {
 } from "./rows/conditions.js";
 export { executeInSlices } from "./rows/execute-in-slices.js";
 export { insertRows } from "./rows/insert-rows.js";
+export { applyRowChange, previewRowChanges, type RowChange } from "./rows/row-changes.js";
 export { scan } from "./rows/scan.js";
 export { openPostgres } from "./postgres/open-postgres.js";
 export { openSqlite } from "./sqlite/open-sqlite.js";

@@ -1,12 +1,14 @@
 import type { ArtifactStore } from "@keelson/artifact-store";
 import { type Caller, type Clock, type IdGenerator, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
-import type { Journal } from "@keelson/event-store";
+import type { Journal, Spool } from "@keelson/event-store";
 
 /** What `createEntityGraph` takes. The journal must have `entityEvents`, and the artifact store `entityKinds`. */
 export interface EntityGraphDeps {
   readonly database: Database;
   readonly journal: Journal;
+  /** With it, a visit is journaled without waiting for another writer. */
+  readonly spool?: Spool;
   readonly artifacts: ArtifactStore;
   readonly now: Clock;
   readonly ids: IdGenerator;

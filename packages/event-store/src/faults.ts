@@ -8,6 +8,8 @@ export const journalFault = defineFaults({
   stream_version_mismatch: "conflict",
   stream_in_other_project: "conflict",
   cause_not_found: "not_found",
+  spool_damaged: "unavailable",
+  write_required: "unavailable",
   event_type_undeclared: "misconfigured",
   event_type_repeated: "misconfigured",
 });

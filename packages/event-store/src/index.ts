@@ -16,3 +16,14 @@ export type { EventQuery, EventWithCursor } from "./reading/query.js";
 // Retention and erasure.
 export type { AgedEvent } from "./archive/retention.js";
 export { deriveErasureStream } from "./writing/erasure-events.js";
+
+// Writing without waiting for other writers.
+export type { Batch } from "./spool/batch.js";
+export {
+  createSpool,
+  readOrElse,
+  resolveSpool,
+  type Spool,
+  type SpoolDeps,
+} from "./spool/spool.js";
+export { toSpoolFolder } from "./spool/spool-folder.js";

@@ -1,6 +1,6 @@
 import { type Clock, createIds, Id, type IdGenerator, parse } from "@keelson/core-contracts";
 import type { Database, Reader, Transaction } from "@keelson/database";
-import { executeInSlices, type StorePart } from "@keelson/database";
+import { applyRowChange, executeInSlices, type RowChange, type StorePart } from "@keelson/database";
 import { z } from "zod";
 import { jobFault } from "./faults.js";
 import type { JobKind, JobType } from "./job-type.js";
@@ -59,6 +59,12 @@ export interface Jobs extends JobWorker {
     payload: z.input<Payload>,
     options?: z.input<typeof EnqueueOptions>,
   ): Promise<string>;
+  /** The change that `enqueue` would make, for a write that may be put off. */
+  draftEnqueue<Payload extends z.ZodType>(
+    type: JobKind<Payload>,
+    payload: z.input<Payload>,
+    options?: z.input<typeof EnqueueOptions>,
+  ): RowChange;
   /** Drops a job that is no longer needed. An attempt that is under way still runs to its end. */
   cancel(tx: Transaction, id: string): Promise<void>;
   /** Makes a job due now, even if it had failed. If it is running and then returns `again`, it runs again at once. */
@@ -105,6 +111,12 @@ export function createJobs(deps: JobsDeps): Jobs {
     };
   }
 
+  function buildQueuedRow(type: JobKind, payload: unknown, options: unknown = {}) {
+    const given = parse(EnqueueOptions, options);
+    const { id = ids("job"), runAt = now(), subject = null, priority } = given;
+    return { ...buildRow(type, payload), id, subject, priority, ...scheduleAtTime(runAt, now()) };
+  }
+
   return {
     part: {
       name: "jobs",
@@ -120,24 +132,18 @@ export function createJobs(deps: JobsDeps): Jobs {
       load,
     },
 
-    async enqueue(tx, type, payload, options = {}) {
-      const given = parse(EnqueueOptions, options);
-      const { id = ids("job"), runAt = now(), subject = null, priority } = given;
-      const added = await tx
-        .tables<Tables>()
-        .insertInto("jobs")
-        .values({
-          ...buildRow(type, payload),
-          id,
-          subject,
-          priority,
-          ...scheduleAtTime(runAt, now()),
-        })
-        .onConflict((conflict) => conflict.column("id").doNothing())
-        .returning("id")
-        .executeTakeFirst();
-      if (added) return id;
-      throw jobFault("job_exists", `The job ${id} is already queued. Wake it, or use a new id.`);
+    draftEnqueue: (type, payload, options) => ({
+      table: "jobs",
+      insert: [buildQueuedRow(type, payload, options)],
+    }),
+
+    async enqueue(tx, type, payload, options) {
+      const row = buildQueuedRow(type, payload, options);
+      if (await applyRowChange(tx, { table: "jobs", insert: [row] })) return row.id;
+      throw jobFault(
+        "job_exists",
+        `The job ${row.id} is already queued. Wake it, or use a new id.`,
+      );
     },
 
     async cancel(tx, id) {

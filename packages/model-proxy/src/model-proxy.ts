@@ -41,9 +41,16 @@ export function createModelProxy(given: ModelProxyDeps): ModelProxy {
     return request;
   }
 
+  /** No provider is paid while what was answered before can be neither written nor kept. */
+  async function admit(request: ProxyRequest) {
+    authorise(request);
+    await deps.spool?.requireRoom();
+    return request;
+  }
+
   return {
-    converse: async (protocol, request) => proxyRequest(deps, protocol, authorise(request)),
-    embed: async (request) => embed(deps, authorise(request)),
+    converse: async (protocol, request) => proxyRequest(deps, protocol, await admit(request)),
+    embed: async (request) => embed(deps, await admit(request)),
     countTokens: async (protocol, request) => countTokens(deps, protocol, authorise(request)),
     listModels: async (request, id) => listModels(deps, authorise(request), id),
   };

@@ -2,7 +2,7 @@ import { checkpointEvents, createSurroundings, type Holds } from "@keelson/check
 import { checkpointPart, createStoredCheckpoint } from "@keelson/checkpoint/stored";
 import { createIds } from "@keelson/core-contracts";
 import { type Database, migrateOrClose, openDatabase } from "@keelson/database";
-import { createJournal } from "@keelson/event-store";
+import { createJournal, createSpool, toSpoolFolder } from "@keelson/event-store";
 import { createProviders, type Provider } from "@keelson/inference";
 import { type BudgetLimits, createBudgets, type RunStores, runEvents } from "@keelson/runs";
 import type { Policy } from "@keelson/safety";
@@ -32,9 +32,18 @@ export async function openModelProxy(
   const providers = createProviders(routes);
   const database = await openDatabase(place);
   const journal = createJournal({ events: [...runEvents, ...checkpointEvents] });
-  const stores = { database, journal, now: Date.now, ids: createIds(Date.now) };
+  const spool = createSpool({ database, journal, folder: toSpoolFolder(place) });
+  const stores = {
+    database,
+    spool,
+    journal: spool.journal,
+    now: Date.now,
+    ids: createIds(Date.now),
+  };
   const budgets = createBudgets(stores, limits);
   await migrateOrClose(database, [journal.part, checkpointPart, budgets.part, modelProxyPart]);
+
+  await spool.flush();
 
   const checkpoint = createStoredCheckpoint({ ...stores, policy: () => policy });
   const surroundings = () => createSurroundings(".");
@@ -46,5 +55,10 @@ export async function openModelProxy(
     surroundings,
     settings,
   });
-  return { ...proxy, database, journal, holds: checkpoint.holds, close: () => database.close() };
+  const close = () =>
+    spool
+      .flush()
+      .then(spool.stop)
+      .then(() => database.close());
+  return { ...proxy, database, journal, holds: checkpoint.holds, close };
 }

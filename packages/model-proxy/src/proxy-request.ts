@@ -159,7 +159,7 @@ async function askProvider(
     tools: Array.isArray(body.tools) && body.tools.length > 0,
     heldBy: previous?.route,
   };
-  const upstream = await startUpstreamRequest(deps, exchange, need, references.saveItems);
+  const upstream = await startUpstreamRequest(deps, exchange, need, references.draftItems);
   const cache = await lookUpResponseCache(deps, exchange, [
     protocol.name,
     query,

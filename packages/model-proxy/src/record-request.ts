@@ -1,7 +1,8 @@
 import type { Sensitivity } from "@keelson/core-contracts";
 import { FULL_GRANT } from "@keelson/core-contracts";
-import { deriveEventId, payloadOf } from "@keelson/event-store";
-import type { InTransaction, Recorder } from "@keelson/runs";
+import type { RowChange } from "@keelson/database";
+import { deriveEventId, payloadOf, readOrElse } from "@keelson/event-store";
+import type { Recorder } from "@keelson/runs";
 import {
   createRecorder,
   draftUsageCopy,
@@ -66,7 +67,10 @@ export async function openRecorder(
     if (!isRecorded) receipts?.noteRecorded(name);
     if (!isNew || part.role === "system") return isRecorded ? null : name;
     const [same] = (
-      await deps.journal.find(deps.database, FULL_GRANT, [toMessageId(run, name)])
+      await readOrElse(
+        deps.journal.find(deps.database, FULL_GRANT, [toMessageId(run, name)]),
+        new Map(),
+      )
     ).values();
     const lastReply = same && (await findLastReply());
     return same && lastReply && same.version < lastReply ? `${name}-${lastReply}` : name;
@@ -103,7 +107,7 @@ export async function recordEnding(
   { request, identity, recorder, namer, receipts, turns = [] }: RecordedRequest & Partial<Exchange>,
   ending: RequestEnding,
   reply?: SentReply,
-  also?: InTransaction,
+  changes: readonly RowChange[] = [],
 ): Promise<void> {
   const { database, journal, onHeld } = deps;
   const { caller, project } = request;
@@ -123,31 +127,24 @@ export async function recordEnding(
 
   // Local servers reuse their replies' ids, and each answer's usage counts.
   const own = ending.replyId && toReplyIdentity(identity.sender, ending.replyId);
-  const isTaken = !own || (await journal.stored(database, [deriveEventId(project, own)])).size > 0;
+  const isTaken =
+    !own ||
+    (await readOrElse(journal.stored(database, [deriveEventId(project, own)]), new Set())).size > 0;
   await recorder.recordEvent(ModelAnswered, answered, {
     origin: "agent",
     identity: isTaken ? undefined : own,
   });
 
-  let isRecorded = false;
-  await recorder.commit(async (tx) => {
-    isRecorded = true;
-    await identity.saveHistory?.(tx, reply?.sent);
-    await receipts?.save(tx);
-    await also?.(tx);
-    for (const hold of reply?.held ?? [])
-      await onHeld?.(tx, {
-        ...hold,
-        project,
-        run: recorder.run.id,
-        endUser,
-        conversation: request.conversation,
-      });
+  const place = { project, run: recorder.run.id, endUser, conversation: request.conversation };
+  recorder.addEffects({
+    changes: [
+      ...(identity.draftHistory?.(reply?.sent) ?? []),
+      ...changes,
+      ...(reply?.held ?? []).flatMap((hold) => onHeld?.({ ...hold, ...place }) ?? []),
+    ],
+    // The answer was paid for, even if the run was erased while the provider gave it.
+    ifErased: [draftUsageCopy(answered, { project, actor: caller.entityId })],
   });
-  // The run was erased while the provider answered. The answer was paid for all the same.
-  if (!isRecorded)
-    await database.transaction((tx) =>
-      journal.append(tx, [draftUsageCopy(answered, { project, actor: caller.entityId })]),
-    );
+  await recorder.commit(receipts?.save);
   request.onAnswered?.({ ...answered, verdicts: reply?.verdicts ?? [] });
 }

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import type { Checkpoint } from "@keelson/checkpoint";
 import type { Caller, Clock, IdGenerator, Sensitivity } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
+import type { RowChange } from "@keelson/database";
 import type { Json, ProviderResponse, Providers } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
 import type { Budgets, CommitGroup, ModelAnswered, RunPromotions, RunStores } from "@keelson/runs";
@@ -41,8 +41,8 @@ export interface ModelProxyDeps extends RunStores {
   /** Shares transactions among the requests under way. By default the proxy has a group of its own. */
   readonly commitGroup?: CommitGroup;
   readonly promoted?: RunPromotions;
-  /** Called for each held call, in the transaction that journals its reply. */
-  readonly onHeld?: (tx: Transaction, hold: HeldCall) => Promise<void>;
+  /** Called for each held call. Its change is written in the transaction that journals the reply. */
+  readonly onHeld?: (hold: HeldCall) => RowChange;
   readonly now: Clock;
   readonly ids: IdGenerator;
 }

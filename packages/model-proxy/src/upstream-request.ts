@@ -1,6 +1,6 @@
+import type { RowChange } from "@keelson/database";
 import type { Providers, RouteRequirements, Usage } from "@keelson/inference";
 import { resolveModel } from "@keelson/inference";
-import type { InTransaction } from "@keelson/runs";
 import { sumTokens } from "@keelson/runs";
 import type { RecordedRequest, SentReply } from "./exchange.js";
 import type { StreamMeter } from "./protocols/protocol.js";
@@ -27,7 +27,7 @@ export async function startUpstreamRequest(
   recorded: RecordedRequest,
   need: Omit<RouteRequirements, "sensitivity" | "tokensLeft">,
   /** More to store with its ending. */
-  also?: InTransaction,
+  draftMore?: () => RowChange,
 ): Promise<UpstreamRequest> {
   const { providers, budgets, promoted, now } = deps;
   const { request, recorder, sensitivity } = recorded;
@@ -47,17 +47,11 @@ export async function startUpstreamRequest(
   /** The provider's latest counts, and what the model has written since. */
   const seen: { usage?: Usage; characters: number } = { characters: 0 };
   const estimateOutput = () => Math.ceil(seen.characters / CHARACTERS_PER_TOKEN);
-  let tokens = 0;
   let renewTimeout = () => {};
-
-  const charge: InTransaction = async (tx) => {
-    if (isBilled) await budget?.spend(tx, tokens);
-    await also?.(tx);
-  };
 
   const finish: UpstreamRequest["finish"] = async ({ responseModel, ...ending }, reply) => {
     state = "recording";
-    tokens = ending.usage ? sumTokens(ending.usage) : need.tokens + estimateOutput();
+    const tokens = ending.usage ? sumTokens(ending.usage) : need.tokens + estimateOutput();
     const filled: RequestEnding = {
       api: need.api,
       model,
@@ -68,7 +62,11 @@ export async function startUpstreamRequest(
       usageSource: ending.usage && "provider",
       ...ending,
     };
-    await recordEnding(deps, recorded, filled, reply, charge);
+    const changes = [
+      ...((isBilled && budget?.draftCharge(tokens)) || []),
+      ...(draftMore ? [draftMore()] : []),
+    ];
+    await recordEnding(deps, recorded, filled, reply, changes);
     state = "ended";
   };
 
@@ -119,7 +117,7 @@ export async function startUpstreamRequest(
           ...readUsageSoFar(),
         });
       // The ending is still queued, after a commit that failed.
-      if (state === "recording") await recorder.commit(charge);
+      if (state === "recording") await recorder.commit();
       state = "ended";
     },
   };

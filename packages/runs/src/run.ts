@@ -7,7 +7,7 @@ import {
   weakestOrigin,
 } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import type { Journal } from "@keelson/event-store";
+import type { Journal, Spool } from "@keelson/event-store";
 import type { Labels } from "@keelson/safety";
 
 /** What every event of one run has in common. */
@@ -23,6 +23,8 @@ export interface Run {
 export interface RunStores {
   readonly database: Database;
   readonly journal: Journal;
+  /** With it, what a client's run records never waits for another writer. */
+  readonly spool?: Spool;
 }
 
 /** The fields that place an event in a run. */

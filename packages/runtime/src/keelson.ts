@@ -24,6 +24,8 @@ import { type ShutdownResult, shutDown, waitAtMost } from "./lifecycle/shut-down
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
 import { createCommitHooks } from "./operations/commit-hooks.js";
 import { createInvoker, type InvokeOptions } from "./operations/invoker.js";
+import { storeTurn, type Turn, type TurnTask, toTurnOperation } from "./operations/store-turn.js";
+import { checkSpool, type Readiness } from "./readiness/readiness.js";
 import { createServices } from "./services.js";
 import { createSessions, type Sessions } from "./sessions/sessions.js";
 
@@ -64,6 +66,8 @@ export interface HostApi extends Identification {
     input: unknown,
     options?: InvokeOptions,
   ): Promise<Record<string, unknown>>;
+  /** Stores what a hook has heard in memory. If another writer has the store, that is kept and done later. */
+  storeTurn(caller: Caller, turn: Turn): Promise<void>;
   /** A channel's settings, and ways to end what is under way when its caller loses access. */
   readonly access: Pick<EntityGraph, "loadChannel" | "watch" | "runWhileAllowed">;
   /** Sign-ins to the console. */
@@ -78,6 +82,8 @@ export interface HostApi extends Identification {
   readonly registry: Registry;
   /** Finds the project that a folder belongs to, and whether the folder is excluded. */
   findWorkplace(folder: string): Promise<Workplace>;
+  /** The spool as `status` reports it, unless it is empty and sound. */
+  checkSpool(): Promise<Readiness["subsystems"][number] | undefined>;
   /** Whether the database answers within two seconds. */
   isReachable(): Promise<boolean>;
 }
@@ -87,12 +93,17 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
   parse(ConfigSchema, config);
   const commitHooks = createCommitHooks(await openDatabase(config.database));
   const { database } = commitHooks;
-  const services = await createServices(database, config).catch(async (error) => {
+  async function perform(task: unknown, waitMs: number | undefined): Promise<void> {
+    const { caller, turn } = task as TurnTask;
+    const options = { isFromSpool: true };
+    await commitHooks.limitWait(waitMs, () => invoke(caller, toTurnOperation(turn), turn, options));
+  }
+  const services = await createServices(database, config, perform).catch(async (error) => {
     await database.close();
     throw error;
   });
   const { stores, entities, registry, projects } = services;
-  const { journal, artifacts, jobs, now } = stores;
+  const { journal, spool, artifacts, jobs, now } = stores;
   const { loadChannel, watch, runWhileAllowed } = entities;
   const { invoke, drain, cancel } = createInvoker({ ...services, commitHooks });
   reportStrayRules(config);
@@ -106,6 +117,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     { name: "traces", endsBy: 0.65, stop: () => waitAtMost(300, services.memory.traces.flush()) },
     { name: "jobs", endsBy: 0.7, stop: () => stopAll(background.jobs) },
     { name: "followers", endsBy: 0.8, stop: () => stopAll(background.followers) },
+    { name: "spool", endsBy: 0.8, stop: () => spool.flush().finally(spool.stop) },
     { name: "watches", endsBy: 0.8, stop: async () => entities.stopWatching() },
     { name: "tools", endsBy: 0.9, stop: services.closeTools },
     { name: "database", endsBy: 1, stop: () => database.close() },
@@ -133,6 +145,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     host: {
       ...createIdentification({ ...projects, authenticate: entities.authenticate }),
       invoke,
+      storeTurn: (caller, turn) => storeTurn({ ...stores, perform }, caller, turn),
       access: { loadChannel, watch, runWhileAllowed },
       sessions: createSessions({ database, now, refresh: entities.refresh }),
       gate: services.gate,
@@ -140,6 +153,11 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
       providers: services.providers.routes.map(({ name }) => name),
       registry,
       findWorkplace: projects.findWorkplace,
+      async checkSpool() {
+        await spool.flush();
+        const { waiting, problem } = spool.inspect();
+        return waiting > 0 || problem ? checkSpool(stores) : undefined;
+      },
       isReachable: () =>
         withTimeout(2000, undefined, () => journal.stored(database, ["none"])).then(
           () => true,

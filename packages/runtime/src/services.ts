@@ -8,7 +8,7 @@ import { defineTool, type Registry } from "@keelson/capabilities";
 import { HoldMoved, policyOperations } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
 import { type Caller, LOCAL_AGENT, OWNER } from "@keelson/core-contracts";
-import { type Database, migrate, type StorePart } from "@keelson/database";
+import { applyRowChange, type Database, migrate, type StorePart } from "@keelson/database";
 import { findings } from "@keelson/diagnostics";
 import {
   channelOperations,
@@ -17,6 +17,7 @@ import {
   entityOperations,
   keyOperations,
 } from "@keelson/entity-graph";
+import type { SpoolDeps } from "@keelson/event-store";
 import {
   type AgentDeps,
   componentOperations,
@@ -114,9 +115,13 @@ const ACTIVITY_TYPES = [RunStarted, MemoryWritten, SourceWritten, HoldMoved].map
 );
 
 /** Builds one of each service, each from those above it, and migrates the store. */
-export async function createServices(database: Database, config: KeelsonConfig): Promise<Services> {
-  const stores = createStores(database, config);
-  const { journal, artifacts, index, jobs, now } = stores;
+export async function createServices(
+  database: Database,
+  config: KeelsonConfig,
+  performTask?: SpoolDeps["performTask"],
+): Promise<Services> {
+  const stores = createStores(database, config, performTask);
+  const { journal, spool, artifacts, index, jobs, now } = stores;
 
   // Models, and what they may spend.
   const engines = [config.model ?? []].flat();
@@ -184,7 +189,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
   const tools = await startTools(stores, config, defineTool(deriveCommitTool({ memory, redact })));
   const { registry } = tools;
   const { refresh, readAccess } = entities;
-  const { checkpoint, gate, surroundings, hasPolicy } = createGate({
+  const { checkpoint, ownCheckpoint, gate, surroundings, hasPolicy } = createGate({
     ...stores,
     config,
     registry,
@@ -238,17 +243,17 @@ export async function createServices(database: Database, config: KeelsonConfig):
   // The three things that drive a run: workflows, Keelson's own loop, and clients through the model proxy.
   const { webhook: receiver, ...settings } = config.gateway ?? {};
   const webhook = receiver && createWebhook(stores, receiver, config.onError);
-  const onHeld = webhook?.enqueue;
   const workflows: WorkflowDeps = {
     ...stores,
-    checkpoint,
+    checkpoint: ownCheckpoint,
     budgets,
     model,
     memory,
     surroundings,
     refresh,
     findTrialTool,
-    onHeld,
+    onHeld:
+      webhook && (async (tx, hold) => void (await applyRowChange(tx, webhook.draftPost(hold)))),
     openTools: tools.openForWorkflows,
     atFaultPoint: config.atFaultPoint,
   };
@@ -264,6 +269,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
   };
   const modelProxy = createModelProxy({
     ...stores,
+    journal: spool.journal,
     checkpoint,
     providers,
     budgets,
@@ -271,7 +277,7 @@ export async function createServices(database: Database, config: KeelsonConfig):
     memory,
     settings,
     promoted,
-    onHeld,
+    onHeld: webhook?.draftPost,
   });
 
   // Background work.

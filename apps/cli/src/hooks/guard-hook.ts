@@ -10,7 +10,13 @@ import {
   type ToolCall,
 } from "@keelson/core-contracts";
 import { readMidTurnSpeech } from "@keelson/memory";
-import { findRepository, identifyClient, resolvePolicyFile } from "@keelson/runtime/gate";
+import {
+  findRepository,
+  identifyClient,
+  loadStoreConfig,
+  markUnrecorded,
+  resolvePolicyFile,
+} from "@keelson/runtime/gate";
 import type { GateHooks } from "../clients/client.js";
 import { isPaused } from "../guard/pause.js";
 import { recordOutcome } from "../guard/tally.js";
@@ -54,8 +60,16 @@ export async function guardCall(
       );
     // Whoever only observes has asked that the policy stop nothing.
     if (!hook.observes) throw error;
+    if (!isBefore) await noteUnrecorded(hook, payload);
     return { systemMessage: `Keelson could not observe this call: ${getErrorMessage(error)}` };
   }
+}
+
+/** The model reads a result, or a prompt that a machine wrote, even if its hook fails. */
+export async function noteUnrecorded({ env }: Hook, { conversation }: HookPayload): Promise<void> {
+  // Settings that name no store fail every hook of the conversation, so no call is let through.
+  const store = await loadStoreConfig(env).catch(() => undefined);
+  if (store && conversation) markUnrecorded(store, conversation);
 }
 
 /** No hook reports a reason for refusing a call, or a prompt that was queued. Claude Code's transcript has them. */

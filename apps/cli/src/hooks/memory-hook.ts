@@ -19,7 +19,7 @@ export function runMemoryHook(
     if (caller.workplace?.excluded) return undefined;
     const methods = keelson.as(caller);
     said.context = (await recallContext(phase, methods, hook, payload)) || undefined;
-    await captureTurn(phase, methods, hook, payload);
+    await captureTurn(phase, (turn) => keelson.host.storeTurn(caller, turn), hook, payload);
     // An offer is made only until the project has a hand-over of its own.
     const { notice } = caller.workplace ?? {};
     const isDue = phase === "start" && notice && (notice.isWaiting || !said.context);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { pause } from "@keelson/core-contracts";
 import { readTail } from "@keelson/memory";
-import type { Methods } from "@keelson/runtime";
+import type { HostApi, Methods } from "@keelson/runtime";
 import { createEchoFilter, readTypedText } from "@keelson/safety";
 import type { HookPhase } from "../clients/client.js";
 import type { Hook } from "./hook-host.js";
@@ -29,7 +29,7 @@ export async function recallContext(
 /** Stores what has been said, from wherever this client makes it known. */
 export async function captureTurn(
   phase: HookPhase,
-  keelson: Methods,
+  store: (turn: Parameters<HostApi["storeTurn"]>[1]) => Promise<void>,
   hook: Hook,
   payload: HookPayload,
 ) {
@@ -38,7 +38,7 @@ export async function captureTurn(
   if (hook.hooks.turnsFrom === "transcript") {
     if (phase === "prompt" || !transcript) return;
     if (reply) await waitForReply(transcript, reply);
-    if (existsSync(transcript)) await keelson.messagesFollow({ path: transcript });
+    if (existsSync(transcript)) await store({ path: transcript });
     return;
   }
 
@@ -50,7 +50,7 @@ export async function captureTurn(
   if (!content.trim() || !conversation) return;
   // One turn can take several prompts.
   const id = turn ? [conversation, turn, role, content.length].join("/") : hook.id;
-  await keelson.messagesAdd({ conversation, messages: [{ id, role, content }] });
+  await store({ conversation, messages: [{ id, role, content }] });
 }
 
 /** Claude Code says that a turn has ended a moment before its last reply reaches the transcript. */

@@ -1,7 +1,7 @@
 import { getErrorMessage, pause } from "@keelson/core-contracts";
 import type { ClientHooks } from "../clients/client.js";
 import { requireWithinLimit } from "../terminal/read-stdin.js";
-import { guardCall, hearPrompt } from "./guard-hook.js";
+import { guardCall, hearPrompt, noteUnrecorded } from "./guard-hook.js";
 import type { Hook, HookHost } from "./hook-host.js";
 import type { HookOptions } from "./hook-options.js";
 import { type HookAnswer, type HookInput, MAX_PAYLOAD_MIB } from "./hook-request.js";
@@ -41,9 +41,10 @@ export async function runHook(
   const deadline = createDeadline(input.dueAt);
   const answer =
     gate && [gate.before, ...gate.after].includes(event)
-      ? await deadline
-          .race(guardCall(hook, gate, payload))
-          .then(formatJson, (error) => refuseCall(hook, error))
+      ? await deadline.race(guardCall(hook, gate, payload)).then(formatJson, async (error) => {
+          if (event !== gate.before) await noteUnrecorded(hook, payload);
+          return refuseCall(hook, error);
+        })
       : await answerTurn(hook, payload, deadline);
   return { ...answer, event, isLate: deadline.hasPassed };
 }
@@ -62,12 +63,17 @@ async function answerTurn(hook: Hook, payload: HookPayload, deadline: Deadline) 
   };
   const warnOfFailure = (error: unknown) => warn(describeFailure(error));
 
+  let isHeard = !gate || payload.author !== "machine";
   async function work() {
     if (gate && (moment === "start" || moment === "prompt"))
-      await hearPrompt(hook, payload).then(warn, warnOfFailure);
+      await hearPrompt(hook, payload).then((warning) => {
+        isHeard = true;
+        warn(warning);
+      }, warnOfFailure);
     if (moment && hook.remembers) warn(await runMemoryHook(hook, moment, payload, answer));
   }
   await deadline.race(work()).catch(warnOfFailure);
+  if (!isHeard && moment === "prompt") await noteUnrecorded(hook, payload);
   return formatTurnAnswer(hooks, payload.event, answer);
 }
 

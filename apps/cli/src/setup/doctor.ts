@@ -18,13 +18,14 @@ type CheckResult = readonly [state: "ok" | "note" | "problem", detail: string];
 /** Checks each thing that Keelson depends on. A check that fails does not stop the others. */
 export async function runDoctor() {
   const home = await openHome(process.env);
-  const withStore = (check: (keelson: Keelson) => Promise<CheckResult>) => () =>
+  const withStore = (check: (keelson: Keelson) => Promise<CheckResult | undefined>) => () =>
     withKeelson({ withTools: false, background: false }, check);
   const examinations: Record<string, () => Promise<CheckResult | undefined>> = {
     home: () => checkHome(home),
     config: checkConfig,
     policy: checkPolicy,
     store: withStore(checkStore),
+    spool: withStore(checkSpool),
     project: withStore(checkProject),
     review: withStore(checkReviewQueue),
     hooks: () => checkHooks(home),
@@ -93,6 +94,11 @@ async function checkStore(keelson: Keelson): Promise<CheckResult> {
     "ok",
     `${keelson.stores.database.dialect.name}, ${formatCounts(checked)}, and every hash holds.`,
   ];
+}
+
+async function checkSpool(keelson: Keelson): Promise<CheckResult | undefined> {
+  const spool = await keelson.host.checkSpool();
+  return spool && [spool.state === "failed" ? "problem" : "note", spool.detail];
 }
 
 async function checkProject(keelson: Keelson): Promise<CheckResult> {

@@ -67,5 +67,10 @@ export async function spendHolds(
   statuses: readonly Hold["status"][],
 ) {
   for (const hold of holds.filter(({ status }) => statuses.includes(status)))
-    await store.holds.move(hold, { from: hold.status, to: "used", actor: caller.entityId });
+    await store.holds.move(hold, {
+      from: hold.status,
+      to: "used",
+      actor: caller.entityId,
+      isAfterTheFact: true,
+    });
 }

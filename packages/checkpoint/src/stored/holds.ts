@@ -1,7 +1,7 @@
-import { deriveId, FULL_GRANT } from "@keelson/core-contracts";
-import { executeInSlices, matchesScope } from "@keelson/database";
-import { draft, payloadOf } from "@keelson/event-store";
-import { queryAllEvents } from "@keelson/runs";
+import { deriveId, FULL_GRANT, type Scope } from "@keelson/core-contracts";
+import { executeInSlices, matchesScope, type Transaction } from "@keelson/database";
+import { deriveEventId, draft, payloadOf, resolveSpool } from "@keelson/event-store";
+import { queryAllEvents, toMarkIdentity } from "@keelson/runs";
 import { HoldMoved, HoldOpened } from "../events.js";
 import type { Hold, HoldStatus } from "../holding/hold.js";
 import { CLOSED, GivenAnswer, Handover, SPENT } from "../holding/hold.js";
@@ -13,6 +13,8 @@ import type { HoldRow, Tables } from "./tables.js";
 /** How long after it has expired a hold can still be shown, and allowed for good. */
 const KEPT_MS = 30 * 24 * 3_600_000;
 
+const table = "holds";
+
 const toLookupKey = (holder: string, tool: string) => deriveId("call", holder, tool);
 const toHoldEnvelope = ({ project, run, sensitivity }: Hold) => ({
   project,
@@ -22,17 +24,26 @@ const toHoldEnvelope = ({ project, run, sensitivity }: Hold) => ({
 });
 
 export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
-  const { database, journal, now } = deps;
+  const { database, now, ids } = deps;
+  const spool = resolveSpool(deps);
+  const { journal } = spool;
   const rows = () => database.tables<Tables>().selectFrom("holds").selectAll().orderBy("id");
   const rowsExcept = (statuses: readonly HoldStatus[]) =>
     rows()
       .where("expires_at", ">", now())
       .where((eb) => eb("status", "not in", statuses).or("handover", "is not", null));
+  const isLive = ({ expires_at, status, handover }: HoldRow, except: readonly HoldStatus[]) =>
+    expires_at > now() && (!except.includes(status) || handover !== null);
 
-  async function read(found: HoldRow[]): Promise<Hold[]> {
+  /** Adds every hold that is still to be written, so the caller applies its conditions again. */
+  const readRows = (select: () => Promise<HoldRow[]>) => spool.readRows(table, ["id"], select);
+  const findRows = async (id: string) =>
+    (await readRows(() => rows().where("id", "=", id).execute())).filter((row) => row.id === id);
+
+  async function read(found: HoldRow[], scope: Scope = FULL_GRANT): Promise<Hold[]> {
     const events = await journal.find(
       database,
-      FULL_GRANT,
+      scope,
       found.map((row) => row.event_id),
     );
     return found.flatMap(
@@ -70,114 +81,125 @@ export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
   }
 
   return {
-    add: (hold) =>
-      database.transaction(async (tx) => {
-        const { id, project, sensitivity, holder, status, held, actor, time } = hold;
-        const [opened] = await journal.append(tx, [
-          draft(
-            HoldOpened,
-            { id, held },
-            { ...toHoldEnvelope(hold), actor, time, origin: "external" },
-          ),
-        ]);
-        const lookup = held.kind === "call" ? toLookupKey(holder, held.tool) : null;
-        const row = {
-          id,
-          project,
-          sensitivity,
-          holder,
-          status,
-          lookup,
-          event_id: opened?.event.id ?? "",
-          expires_at: hold.expiresAt,
-        };
-        await tx.tables<Tables>().insertInto("holds").values(row).execute();
-        await tx
-          .tables<Tables>()
-          .deleteFrom("holds")
-          .where("expires_at", "<", now() - KEPT_MS)
-          .execute();
-      }),
+    async add(hold) {
+      const { id, project, run, sensitivity, holder, status, held, actor, time } = hold;
+      const identity = ids("evt");
+      const envelope = {
+        ...toHoldEnvelope(hold),
+        actor,
+        time,
+        identity,
+        origin: "external",
+      } as const;
+      const row: HoldRow = {
+        id,
+        project,
+        sensitivity,
+        holder,
+        status,
+        lookup: held.kind === "call" ? toLookupKey(holder, held.tool) : null,
+        event_id: deriveEventId(project, identity),
+        expires_at: hold.expiresAt,
+        answer: null,
+        handover: null,
+      };
+      await spool.write({
+        subject: run,
+        guard: { table, insert: [row] },
+        events: [draft(HoldOpened, { id, held }, envelope)],
+        changes: [{ table, delete: {}, upTo: ["expires_at", now() - KEPT_MS] }],
+        root: deps.spool && deriveEventId(project, toMarkIdentity({ id: run }, "start")),
+      });
+    },
 
-    find: async (id) =>
-      (await read(await rows().where("id", "=", id.replaceAll("\0", "")).execute()))[0],
+    find: async (id) => (await read(await findRows(id.replaceAll("\0", ""))))[0],
 
-    listCalls: async (holder, tool) =>
-      read(await rowsExcept(SPENT).where("lookup", "=", toLookupKey(holder, tool)).execute()),
+    async listCalls(holder, tool) {
+      const lookup = toLookupKey(holder, tool);
+      const found = await readRows(() => rowsExcept(SPENT).where("lookup", "=", lookup).execute());
+      return read(found.filter((row) => row.lookup === lookup && isLive(row, SPENT)));
+    },
 
-    listHandedOver: async (holder) =>
-      read(
-        await rows()
-          .where("holder", "=", holder)
-          .where("handover", "is not", null)
-          .where("expires_at", ">", now())
-          .execute(),
-      ),
+    async listHandedOver(holder) {
+      const query = rows()
+        .where("holder", "=", holder)
+        .where("handover", "is not", null)
+        .where("expires_at", ">", now());
+      return read((await readRows(() => query.execute())).filter((row) => row.handover !== null));
+    },
 
-    endHandover: (id) =>
-      database.transaction(async (tx) => {
-        await tx
-          .tables<Tables>()
-          .updateTable("holds")
-          .set({ handover: null })
-          .where("id", "=", id)
-          .execute();
-      }),
+    async endHandover(id) {
+      const changes = [{ table, update: { id }, set: { handover: null } }];
+      await spool.write({ subject: id, changes });
+    },
 
     async listOpen(stream) {
-      const ids: string[] = [];
+      const opened = new Set<string>();
       for await (const { id } of queryAllEvents(journal, database, FULL_GRANT, {
         stream,
         types: [HoldOpened.type],
       }))
-        ids.push(id);
-      const open = rowsExcept(CLOSED);
-      return read(await executeInSlices(ids, (slice) => open.where("event_id", "in", slice)));
+        opened.add(id);
+      const found = await readRows(() =>
+        executeInSlices([...opened], (slice) => rowsExcept(CLOSED).where("event_id", "in", slice)),
+      );
+      return read(found.filter((row) => opened.has(row.event_id) && isLive(row, CLOSED)));
     },
 
-    listWaiting: async (scope, limit) =>
-      read(
-        await rows()
-          .where("status", "=", "waiting")
-          .where("expires_at", ">", now())
-          .where(matchesScope("holds", scope))
-          .limit(limit)
-          .execute(),
-      ),
+    async listWaiting(scope, limit) {
+      const query = rows()
+        .where("status", "=", "waiting")
+        .where("expires_at", ">", now())
+        .where(matchesScope("holds", scope))
+        .limit(limit);
+      const found = (await readRows(() => query.execute())).filter(
+        (row) => row.status === "waiting" && isLive(row, []),
+      );
+      return (await read(found, scope)).slice(0, limit);
+    },
 
-    move: (
-      hold,
-      { from, to: status, actor, expiresAt = hold.expiresAt, answer, handover, allowances = [] },
-    ) =>
-      database.transaction(async (tx) => {
+    async move(hold, transition) {
+      const { id, run } = hold;
+      const { from, to: status, actor, answer, handover, allowances = [] } = transition;
+      const isAnswer = status !== "used" && status !== "withdrawn";
+      const draftMoved = (causeId: string) =>
+        draft(
+          HoldMoved,
+          { id, status },
+          { ...toHoldEnvelope(hold), actor, origin: isAnswer ? "user" : "agent", causeId },
+        );
+
+      if (transition.isAfterTheFact) {
+        const [row] = await findRows(id);
+        if (!row) return false;
+        const guard = { table, update: { id, status: from }, set: { status } };
+        return spool.write({ subject: run, guard, events: [draftMoved(row.event_id)] });
+      }
+
+      async function write(tx: Transaction) {
         // Of two gateways that use one approval, the second finds the status changed.
         const moved = await tx
           .tables<Tables>()
-          .updateTable("holds")
+          .updateTable(table)
           .set({
             status,
-            expires_at: expiresAt,
+            expires_at: transition.expiresAt ?? hold.expiresAt,
             ...(answer && { answer: JSON.stringify(answer) }),
             ...(handover && { handover: JSON.stringify(handover) }),
           })
-          .where("id", "=", hold.id)
+          .where("id", "=", id)
           .where("status", "=", from)
           .where("expires_at", ">", now())
           .returning("event_id")
           .executeTakeFirst();
         if (!moved) return false;
-        const isAnswer = status !== "used" && status !== "withdrawn";
-        const origin = isAnswer ? "user" : "agent";
-        await journal.append(tx, [
-          draft(
-            HoldMoved,
-            { id: hold.id, status },
-            { ...toHoldEnvelope(hold), actor, origin, causeId: moved.event_id },
-          ),
-        ]);
+        await journal.append(tx, [draftMoved(moved.event_id)]);
         await addAllowances(deps, tx, allowances, actor);
-        if (isAnswer) await deps.onAnswered?.(tx, hold.run);
+        if (isAnswer) await deps.onAnswered?.(tx, run);
         return true;
-      }),
+      }
+      const failure = "It is approved, but the approval could not be used up, and still stands";
+      return spool.transact(run, write, status === "used" ? failure : undefined);
+    },
   };
 }

@@ -1,43 +1,31 @@
-import { isAmong } from "@keelson/database";
+import { isAmong, type RowChange } from "@keelson/database";
+import { resolveSpool } from "@keelson/event-store";
 import type { CheckpointStore } from "../store.js";
 import type { StoreDeps } from "./deps.js";
 import type { Tables } from "./tables.js";
 
-export function createPinStore({ database }: StoreDeps): CheckpointStore["pins"] {
+const table = "tool_pins";
+
+export function createPinStore(deps: StoreDeps): CheckpointStore["pins"] {
+  const spool = resolveSpool(deps);
   async function read(tools: string[]) {
-    const rows = await database
-      .tables<Tables>()
-      .selectFrom("tool_pins")
-      .selectAll()
-      .where(isAmong("tool", tools))
-      .execute();
+    const pins = deps.database.tables<Tables>().selectFrom(table).selectAll();
+    const rows = await spool.readRows(table, ["tool"], () =>
+      pins.where(isAmong("tool", tools)).execute(),
+    );
     return new Map(rows.map(({ tool, definition }) => [tool, definition]));
   }
+  const write = (change: RowChange) => spool.write({ subject: table, changes: [change] });
+
   return {
     async findOrAdd(definitions) {
       const pins = await read([...definitions.keys()]);
       const fresh = [...definitions].filter(([tool]) => !pins.has(tool)).sort();
       if (fresh.length === 0) return pins;
-      await database.transaction(async (tx) => {
-        for (const [tool, definition] of fresh) {
-          await tx
-            .tables<Tables>()
-            .insertInto("tool_pins")
-            .values({ tool, definition })
-            .onConflict((conflict) => conflict.doNothing())
-            .execute();
-        }
-      });
+      await write({ table, insert: fresh.map(([tool, definition]) => ({ tool, definition })) });
       return read([...definitions.keys()]);
     },
-    replace: (tool, definition) =>
-      database.transaction(async (tx) => {
-        await tx
-          .tables<Tables>()
-          .updateTable("tool_pins")
-          .set({ definition })
-          .where("tool", "=", tool)
-          .execute();
-      }),
+    replace: async (tool, definition) =>
+      void (await write({ table, update: { tool }, set: { definition } })),
   };
 }

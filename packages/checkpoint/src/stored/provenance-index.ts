@@ -93,9 +93,8 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
   }
 
   /** Reads texts afresh, as far as the party may see them. */
-  async function readTexts({ caller, project, run }: Party, wanted: readonly SignedText[]) {
-    const { sensitivity, projects } = caller.grant;
-    const scope = { sensitivity, projects: allows(projects, project) ? [project] : [] };
+  async function readTexts(party: Party, wanted: readonly SignedText[]) {
+    const [{ caller, run }, scope] = [party, toScope(party)];
     const events: JournalEvent[] = [];
     for (const from of new Set(wanted.map(({ version }) => version)))
       for await (const event of journal.readStream(database, scope, run, { from, to: from }))
@@ -107,6 +106,18 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
     for (const { version, part } of wanted)
       found.push(await byPlace.get(`${version} ${part}`)?.read());
     return found;
+  }
+
+  /** The run's texts that wait in the spool to be written. */
+  async function readSpooled(party: Party, policy: Policy) {
+    const texts = new Map<SignedText, Seen | undefined>();
+    const ids = deps.spool?.listEvents(party.run).map(({ id }) => id) ?? [];
+    if (!deps.spool || ids.length === 0) return texts;
+    const [seeing, scope] = [{ ...deps, journal: deps.spool.journal }, toScope(party)];
+    const events = [...(await seeing.journal.find(database, scope, ids)).values()];
+    for (const text of await listJournaledTexts(seeing, { caller: party.caller, scope }, events))
+      texts.set(await sign(policy, text), await text.read());
+    return texts;
   }
 
   async function indexRun(party: Party, policy: Policy) {
@@ -126,10 +137,20 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
     },
 
     async readLedger(party, policy): Promise<IndexedLedger> {
+      // Read first, or a text that moves to the store meanwhile would be missed.
+      const spooled = await readSpooled(party, policy);
       const { epoch, texts } = await readStored(party);
       const added = await indexAfter(party, policy, epoch, texts.at(-1)?.version ?? 0);
-      return createIndexedLedger(policy, [...texts, ...added], (wanted) =>
-        readTexts(party, wanted),
+      return createIndexedLedger(
+        policy,
+        [...texts, ...added, ...spooled.keys()],
+        async (wanted) => {
+          const stored = await readTexts(
+            party,
+            wanted.filter((text) => !spooled.has(text)),
+          );
+          return wanted.map((text) => (spooled.has(text) ? spooled.get(text) : stored.shift()));
+        },
       );
     },
 
@@ -148,6 +169,11 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
     },
   };
 }
+
+const toScope = ({ caller: { grant }, project }: Party) => ({
+  sensitivity: grant.sensitivity,
+  projects: allows(grant.projects, project) ? [project] : [],
+});
 
 /** A row that matches nothing. It marks how far a stretch of events with no text has been read. */
 const toBookmark = ({ id, version }: JournalEvent): SignedText => ({

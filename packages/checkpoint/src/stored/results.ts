@@ -1,4 +1,5 @@
-import { compileOnce } from "@keelson/database";
+import { applyRowChange, compileOnce, type Transaction } from "@keelson/database";
+import { readOrElse, resolveSpool } from "@keelson/event-store";
 import type { CheckpointStore } from "../store.js";
 import type { StoreDeps } from "./deps.js";
 import type { Tables } from "./tables.js";
@@ -12,59 +13,54 @@ const selectAnyResult = compileOnce((reader, project: string) =>
     .limit((eb) => eb.lit(1)),
 );
 
-export function createReuseStore({ database, now, ids }: StoreDeps): CheckpointStore["reuse"] {
-  const results = () => database.tables<Tables>().selectFrom("reused_results");
+const table = "reused_results";
+
+/** An answer is kept only if the store is free. Clearing is never left out, and counts from when it is asked for. */
+export function createReuseStore(deps: StoreDeps): CheckpointStore["reuse"] {
+  const { database, now, ids } = deps;
+  const spool = resolveSpool(deps);
+  const toLock = (project: string) => `reuse ${project}`;
+  const skip = () => {};
+
   return {
-    find: async (key, latest) =>
-      (
-        await results()
-          .select("result")
+    async find(key, latest) {
+      const select = () =>
+        database
+          .tables<Tables>()
+          .selectFrom(table)
+          .select(["key", "project", "result"])
           .where("key", "=", key)
           .where("expires_at", ">", now())
           .where("expires_at", "<=", latest)
-          .executeTakeFirst()
-      )?.result ?? undefined,
+          .execute();
+      return (await spool.readRows(table, ["key"], select))[0]?.result ?? undefined;
+    },
 
     async reserve({ key, project, expiresAt }) {
       const row = { key, project, claim: ids("clm"), expires_at: expiresAt, result: null };
-      await database.transaction(async (tx) => {
-        await tx.lock(`reuse ${project}`);
+      const lock = toLock(project);
+      const claim = async (tx: Transaction) => {
+        await applyRowChange(tx, { table, lock, delete: { project }, upTo: ["expires_at", now()] });
         await tx
           .tables<Tables>()
-          .deleteFrom("reused_results")
-          .where("project", "=", project)
-          .where("expires_at", "<=", now())
-          .execute();
-        await tx
-          .tables<Tables>()
-          .insertInto("reused_results")
+          .insertInto(table)
           .values(row)
           .onConflict((conflict) => conflict.column("key").doUpdateSet(row))
           .execute();
-      });
-      return (result) =>
-        database.transaction(async (tx) => {
-          await tx
-            .tables<Tables>()
-            .updateTable("reused_results")
-            .set({ result })
-            .where("key", "=", key)
-            .where("claim", "=", row.claim)
-            .execute();
-        });
+      };
+      await spool.attempt(lock, claim, skip);
+      return async (result) => {
+        const change = { table, update: { key, claim: row.claim }, set: { result } };
+        await spool.attempt(lock, async (tx) => void (await applyRowChange(tx, change)), skip);
+      };
     },
 
     async clear(project) {
       // Most projects reuse nothing, and looking costs no commit.
-      if ((await selectAnyResult(database, project)).length === 0) return;
-      await database.transaction(async (tx) => {
-        await tx.lock(`reuse ${project}`);
-        await tx
-          .tables<Tables>()
-          .deleteFrom("reused_results")
-          .where("project", "=", project)
-          .execute();
-      });
+      const isEmpty = selectAnyResult(database, project).then(({ length }) => length === 0);
+      if (await readOrElse(isEmpty, false)) return;
+      const lock = toLock(project);
+      await spool.write({ subject: lock, changes: [{ table, lock, delete: { project } }] });
     },
   };
 }

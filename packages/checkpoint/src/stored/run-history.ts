@@ -13,7 +13,10 @@ export function createRunHistory(deps: RunHistoryDeps): RunHistory {
     readHalt: ({ run: id, project }) => readHalt(journal, database, { id, project }),
 
     listScheduledPrompts: ({ caller, project }) =>
-      listScheduledPrompts(deps, { project, actor: caller.entityId }),
+      listScheduledPrompts(
+        { database, journal: deps.spool?.journal ?? journal },
+        { project, actor: caller.entityId },
+      ),
 
     isAwaited: async ({ id, project }) =>
       (await journal.stored(database, [deriveEventId(project, toAwaitedIdentity(id))])).size > 0,

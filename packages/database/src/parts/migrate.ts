@@ -18,14 +18,18 @@ export interface MigrateOptions {
   readonly complete?: boolean;
 }
 
-/** Brings each part's tables up to date, all or nothing. Any number of processes may call this at once. */
+/**
+ * Brings each part's tables up to date, all or nothing, and returns whether any was behind. Any number
+ * of processes may call this at once.
+ */
 export async function migrate(
   database: Database,
   parts: readonly Migratable[],
   options: MigrateOptions = {},
-): Promise<void> {
+): Promise<boolean> {
   // Looking first lets an up-to-date store open while another process is in a long write.
-  if ((await listPending(database, parts, options)).length > 0) {
+  const isBehind = (await listPending(database, parts, options)).length > 0;
+  if (isBehind) {
     await database.transaction(async (tx) => {
       await tx.lock("migrate");
       const pending = await listPending(tx, parts, options);
@@ -41,6 +45,7 @@ export async function migrate(
     });
   }
   for (const part of parts) await part.prepare?.(database);
+  return isBehind;
 }
 
 /**

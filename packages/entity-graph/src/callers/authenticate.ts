@@ -8,7 +8,7 @@ import {
   parse,
   sha256,
 } from "@keelson/core-contracts";
-import { draft } from "@keelson/event-store";
+import { draft, resolveSpool } from "@keelson/event-store";
 import { z } from "zod";
 import { ChannelName } from "../channels/channel.js";
 import { buildLabels, type EntityGraphDeps } from "../deps.js";
@@ -86,7 +86,7 @@ function addStranger(deps: EntityGraphDeps, channel: string, { identifier, name 
 }
 
 async function recordVisit(
-  { database, journal }: EntityGraphDeps,
+  deps: EntityGraphDeps,
   caller: Caller,
   { language, requestId }: ChannelPerson,
 ) {
@@ -94,8 +94,11 @@ async function recordVisit(
   const channel = binding?.channel ?? "";
   const identity = requestId && JSON.stringify(["visit", channel, requestId]);
   const envelope = { ...buildLabels(caller), stream: entityId, actor: entityId, identity };
-  const [seen] = await database.transaction((tx) =>
-    journal.append(tx, [draft(EntitySeen, { channel, language }, envelope)], { firstStands: true }),
+  const events = [draft(EntitySeen, { channel, language }, envelope)];
+  if (!identity) return void (await resolveSpool(deps).write({ subject: entityId, events }));
+  // Only the store can tell a request that is replayed.
+  const [seen] = await deps.database.transaction((tx) =>
+    deps.journal.append(tx, events, { firstStands: true }),
   );
   if (seen?.outcome === "duplicate")
     throw entityFault("request_replayed", "This request has been received before.");

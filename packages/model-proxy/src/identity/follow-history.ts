@@ -30,7 +30,7 @@ export async function matchHistory(
   const isNamed = request.caller.onBehalfOf !== undefined;
   for (const { point, next } of listLookups(trail, isNamed)) {
     const options = { now: deps.now(), isNewestFirst: isNamed };
-    const points = await listMatchingPoints(deps.database, point, options);
+    const points = await listMatchingPoints(deps, point, options);
     if (points.length === 0) continue;
     if (next === undefined) return { own: await findRetried(deps, trail, points, isNamed) };
     // Runs that fit equally are all one customer's if that customer is named, and then the newest will do.
@@ -111,12 +111,12 @@ async function listRetriable(
 
 /** The id of a hold shows whose run it is, even with a history that is only its opening. */
 async function findApprovedPoint(
-  { checkpoint, database }: ModelProxyDeps,
+  deps: ModelProxyDeps,
   { approvals = [] }: ProxyRequest,
   { digests }: HistoryTrail,
 ) {
-  const hold = approvals[0] && (await checkpoint.holds.find(approvals[0]));
-  const points = hold ? await listRunPoints(database, hold.run) : [];
+  const hold = approvals[0] && (await deps.checkpoint.holds.find(approvals[0]));
+  const points = hold ? await listRunPoints(deps, hold.run) : [];
   return points.find(
     ({ system, trail }) => system !== null && digests.some((one) => trail.startsWith(one)),
   );

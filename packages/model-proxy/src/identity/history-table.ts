@@ -1,5 +1,6 @@
-import type { Migration, Reader, StorePart, Transaction } from "@keelson/database";
+import type { Migration, Reader, RowChange, StorePart } from "@keelson/database";
 import { executeInSlices, isAmong } from "@keelson/database";
+import type { RunStores } from "@keelson/runs";
 
 /** A point that a conversation with no id has reached: a request, or the reply to one. It holds keyed digests, and nobody's words. */
 export interface HistoryPoint {
@@ -58,59 +59,52 @@ export const erasePoints: StorePart["erase"] = async (tx, { ids, projects = [] }
 const selectPoints = (reader: Reader) =>
   reader.tables<Tables>().selectFrom("conversation_histories").selectAll().limit(MAX_POINTS);
 
-export const listRunPoints = (reader: Reader, run: string) =>
-  selectPoints(reader).where("run", "=", run).orderBy("created_at", "desc").execute();
+const table = "conversation_histories";
+
+/** Adds every point that is still to be written, so the caller applies its conditions again. */
+const readPoints = ({ spool }: RunStores, query: { execute(): Promise<HistoryPoint[]> }) =>
+  spool?.readRows(table, ["trail", "run"], () => query.execute()) ?? query.execute();
+
+const byNewest = (a: HistoryPoint, b: HistoryPoint) => b.created_at - a.created_at;
+
+export async function listRunPoints(stores: RunStores, run: string) {
+  const query = selectPoints(stores.database).where("run", "=", run).orderBy("created_at", "desc");
+  return (await readPoints(stores, query)).filter((point) => point.run === run).sort(byNewest);
+}
 
 /** The points that agree with these digests, newest digest first, as far as both go. */
 export async function listMatchingPoints(
-  reader: Reader,
+  stores: RunStores,
   digests: readonly string[],
   { now, isNewestFirst }: { now: number; isNewestFirst: boolean },
 ): Promise<HistoryPoint[]> {
   const trail = digests.join("");
   const shorter = digests.map((_, at) => digests.slice(0, at + 1).join(""));
-  const points = await selectPoints(reader)
+  const query = selectPoints(stores.database)
     .where((eb) =>
       eb.or([eb.between("trail", trail, trail + END_OF_TRAIL), isAmong("trail", shorter)]),
     )
-    .$if(isNewestFirst, (query) => query.orderBy("created_at", "desc"))
-    .execute();
+    .$if(isNewestFirst, (some) => some.orderBy("created_at", "desc"));
+  const points = (await readPoints(stores, query)).filter(
+    (point) => point.trail.startsWith(trail) || shorter.includes(point.trail),
+  );
+  if (isNewestFirst) points.sort(byNewest);
   // A full list stays full, since it shows that there may be more.
   return points.filter(
-    ({ created_at }) => points.length === MAX_POINTS || created_at > now - KEPT_MS,
+    ({ created_at }) => points.length >= MAX_POINTS || created_at > now - KEPT_MS,
   );
 }
 
-export async function savePoints(tx: Transaction, points: HistoryPoint[]): Promise<void> {
-  if (points.length === 0) return;
-  await tx
-    .tables<Tables>()
-    .insertInto("conversation_histories")
-    .values(points)
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
-}
+export const draftPoints = (points: HistoryPoint[]): RowChange => ({ table, insert: points });
 
 /** Changes a point, unless another request has done so since it was read. */
-export async function updatePoint(
-  tx: Transaction,
+export const draftPointUpdate = (
   { trail, run, next }: HistoryPoint,
-  change: Partial<HistoryPoint>,
-): Promise<boolean> {
-  const changed = await tx
-    .tables<Tables>()
-    .updateTable("conversation_histories")
-    .set(change)
-    .where((eb) => eb.and({ trail, run, next }))
-    .returning("run")
-    .execute();
-  return changed.length > 0;
-}
+  set: Partial<HistoryPoint>,
+): RowChange => ({ table, update: { trail, run, next }, set });
 
-export async function deleteOldPoints(tx: Transaction, now: number): Promise<void> {
-  await tx
-    .tables<Tables>()
-    .deleteFrom("conversation_histories")
-    .where("created_at", "<=", now - KEPT_MS)
-    .execute();
-}
+export const draftOldPointsDeletion = (now: number): RowChange => ({
+  table,
+  delete: {},
+  upTo: ["created_at", now - KEPT_MS],
+});

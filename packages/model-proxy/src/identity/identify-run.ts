@@ -1,5 +1,6 @@
 import { type Caller, highestSensitivity } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
+import type { RowChange } from "@keelson/database";
+import { resolveSpool } from "@keelson/event-store";
 import { type ClientRun, findClientRun, requireNotHalted, toClientRunId } from "@keelson/runs";
 import type { PreviousReply } from "../previous-reply.js";
 import type { WireTurn } from "../protocols/protocol.js";
@@ -8,10 +9,10 @@ import { narrowCaller, readEndUser } from "./end-user.js";
 import { type HistoryMatch, matchHistory } from "./follow-history.js";
 import {
   CONTESTED,
-  deleteOldPoints,
+  draftOldPointsDeletion,
+  draftPoints,
+  draftPointUpdate,
   END_OF_TRAIL,
-  savePoints,
-  updatePoint,
 } from "./history-table.js";
 import { type HistoryTrail, type ResentReply, readTrail, toPoint } from "./history-trail.js";
 
@@ -23,8 +24,8 @@ export interface RunIdentity extends ClientRun {
   readonly sender: Caller;
   /** The client's id for the conversation, or one that was made for it. */
   readonly conversation: string;
-  /** For a conversation that is known by its history: notes how far it has got, once the request has ended. */
-  saveHistory?(tx: Transaction, reply?: ResentReply): Promise<void>;
+  /** For a conversation that is known by its history: the changes that note how far it has got, once the request has ended. */
+  draftHistory?(reply?: ResentReply): RowChange[];
 }
 
 /**
@@ -45,7 +46,7 @@ export async function identifyRun(
     const trail = readTrail({ ...request, caller: found.caller }, turns);
     return {
       ...found,
-      saveHistory: (tx, reply) => saveHistory(deps, tx, found, trail, { reply, isPartial: true }),
+      draftHistory: (reply) => draftHistory(deps, found, trail, { reply, isPartial: true }),
     };
   }
 
@@ -59,7 +60,7 @@ export async function identifyRun(
     if (await claimPoint(deps, found, match))
       return {
         ...found,
-        saveHistory: (tx, reply) => saveHistory(deps, tx, found, trail, { reply }),
+        draftHistory: (reply) => draftHistory(deps, found, trail, { reply }),
       };
   }
 }
@@ -112,35 +113,29 @@ function startRun({ ids }: ModelProxyDeps, request: ProxyRequest): RunIdentity {
  * Marks a point as one that a client has gone on from. Where it could be any of several runs', one stands for this
  * client's new run, and the rest can no longer be joined. False if another request got there first.
  */
-async function claimPoint(
-  { database, now }: ModelProxyDeps,
-  found: RunIdentity,
-  { own, claim }: HistoryMatch,
-) {
+async function claimPoint(deps: ModelProxyDeps, found: RunIdentity, { own, claim }: HistoryMatch) {
   const [first, ...others] = claim?.points ?? [];
   if (!claim || !first) return true;
   const taken = {
     next: claim.next,
     run: found.run.id,
     conversation: found.conversation,
-    created_at: now(),
+    created_at: deps.now(),
   };
-  return database.transaction(async (tx) => {
-    if (!(await updatePoint(tx, first, taken))) return false;
-    for (const other of own ? [] : others)
-      if (other.next === null) await updatePoint(tx, other, { next: CONTESTED });
-    return true;
+  const contested = own ? [] : others.filter(({ next }) => next === null);
+  return resolveSpool(deps).write({
+    subject: first.run,
+    guard: draftPointUpdate(first, taken),
+    changes: contested.map((other) => draftPointUpdate(other, { next: CONTESTED })),
   });
 }
 
-async function saveHistory(
+function draftHistory(
   { now }: ModelProxyDeps,
-  tx: Transaction,
   { run, conversation, isStarted }: RunIdentity,
   { digests, system, digestReply }: HistoryTrail,
   { reply, isPartial }: { reply?: ResentReply; isPartial?: boolean },
 ) {
-  if (!isStarted) await deleteOldPoints(tx, now());
   const toRow = (history: readonly string[]) => ({
     trail: toPoint(history).join("") + (isPartial ? "" : END_OF_TRAIL),
     run: run.id,
@@ -155,5 +150,6 @@ async function saveHistory(
     reply && [reply, { ...reply, text: "" }].flatMap((one) => digestReply(one) ?? []),
   );
   const histories = [digests, ...[...forms].map((form) => [...digests, form])];
-  await savePoints(tx, histories.filter(({ length }) => length > 0).map(toRow));
+  const points = draftPoints(histories.filter(({ length }) => length > 0).map(toRow));
+  return isStarted ? [points] : [draftOldPointsDeletion(now()), points];
 }

@@ -1,7 +1,12 @@
 import { coreFault, FULL_GRANT, findGrantExcess, NO_GRANT, sha256 } from "@keelson/core-contracts";
-import type { Reader } from "@keelson/database";
-import { deriveEventId, type JournalEvent, payloadOf } from "@keelson/event-store";
-import type { InTransaction } from "@keelson/runs";
+import { applyRowChange, type Reader, type RowChange, type Transaction } from "@keelson/database";
+import {
+  deriveEventId,
+  type JournalEvent,
+  payloadOf,
+  readOrElse,
+  resolveSpool,
+} from "@keelson/event-store";
 import { RunStarted, toMarkIdentity } from "@keelson/runs";
 import type { RecordedRequest } from "../exchange.js";
 import { carriesContent, isSelfContained, type ResponseItem } from "../protocols/response-items.js";
@@ -13,7 +18,7 @@ import {
   listReplyReferences,
   listRequestReferences,
 } from "./list-references.js";
-import { type Claim, listClaims, saveClaims } from "./reference-table.js";
+import { type Claim, draftClaims, listClaims } from "./reference-table.js";
 
 /** Every customer shares the provider's key, so this keeps each out of what the provider holds for the others. */
 export interface ReferenceGuard {
@@ -21,8 +26,8 @@ export interface ReferenceGuard {
   admitRequest(options: { claims: boolean }): Promise<void>;
   /** Notes what a reply, or an event of one, has produced. Call it before the client can see any of that. */
   noteReply(reply: unknown): Promise<void>;
-  /** Stores the reply's items, which nobody can name until then. */
-  readonly saveItems: InTransaction;
+  /** The change that stores the reply's items, which nobody can name until then. */
+  draftItems(): RowChange;
 }
 
 type Judged = Reference & { readonly verdict: ReferenceVerdict };
@@ -30,9 +35,11 @@ type Judged = Reference & { readonly verdict: ReferenceVerdict };
 const toName = (id: string) => sha256(id.trim().toLowerCase());
 
 export function createReferenceGuard(
-  { database, journal }: ModelProxyDeps,
+  deps: ModelProxyDeps,
   { request, recorder }: RecordedRequest,
 ): ReferenceGuard {
+  const { database, journal } = deps;
+  const spool = resolveSpool(deps);
   const { caller, project, conversation, body, shared = [] } = request;
   const endUser = caller.onBehalfOf?.endUser;
   const isForCustomer = endUser !== undefined || caller.binding?.identifier !== undefined;
@@ -63,6 +70,7 @@ export function createReferenceGuard(
 
   async function judge(reader: Reader, references: readonly Reference[]): Promise<Judged[]> {
     const claims = await listClaims(
+      spool,
       reader,
       references.map(({ id }) => toName(id)),
     );
@@ -88,15 +96,30 @@ export function createReferenceGuard(
     );
 
   /** Judges again under a lock, so that of two customers who name a new file at once, one gets it. */
-  async function claim(references: readonly Reference[], check: (judged: Judged[]) => void) {
-    // Other requests tell whose a claim is by its run's start.
+  async function claim(
+    tx: Transaction,
+    references: readonly Reference[],
+    check?: (judged: Judged[]) => void,
+  ) {
+    await tx.lock("claim provider references");
+    const judged = await judge(tx, references);
+    check?.(judged);
+    await applyRowChange(tx, draftClaims(listNewClaims(judged)));
+  }
+
+  /** The reply has been paid for, so it waits for no lock. */
+  async function claimForReply(references: readonly Reference[]) {
+    const subject = recorder.run.id;
+    async function claimLater() {
+      // With the store out of reach, nothing shows whose they are but that this reply produced them.
+      const produced = references.flatMap(({ id, use }) =>
+        use === "produced" ? toClaim(id, use) : [],
+      );
+      const claims = await readOrElse(judge(database, references).then(listNewClaims), produced);
+      await spool.write({ subject, changes: [draftClaims(claims)] }, { staysInMemory: true });
+    }
     await recorder.commit();
-    await database.transaction(async (tx) => {
-      await tx.lock("claim provider references");
-      const judged = await judge(tx, references);
-      check(judged);
-      await saveClaims(tx, listNewClaims(judged));
-    });
+    await spool.attempt(subject, (tx) => claim(tx, references), claimLater);
   }
 
   return {
@@ -118,7 +141,11 @@ export function createReferenceGuard(
       }
       if (dropped.size > 0)
         body.input = (body.input as ResponseItem[]).filter((item) => !dropped.has(item));
-      if (claims && listNewClaims(others).length > 0) await claim(named, requireAllowed);
+      if (!claims || listNewClaims(others).length === 0) return;
+      // Other requests tell whose a claim is by its run's start.
+      await recorder.commit();
+      const failure = "What this request is the first to name could not be reserved for it";
+      await spool.transact(recorder.run.id, (tx) => claim(tx, named, requireAllowed), failure);
     },
 
     async noteReply(reply) {
@@ -129,10 +156,10 @@ export function createReferenceGuard(
         if (one.kind === "item") items.push(toClaim(one.id, "produced"));
         else others.push(one);
       }
-      if (others.length > 0) await claim(others, () => {});
+      if (others.length > 0) await claimForReply(others);
     },
 
-    saveItems: (tx) => saveClaims(tx, items),
+    draftItems: () => draftClaims(items),
   };
 }
 

@@ -1,5 +1,6 @@
-import type { Migration, Reader, Transaction } from "@keelson/database";
-import { definePortableTables, executeInSlices, isListed } from "@keelson/database";
+import type { Migration, Reader, RowChange } from "@keelson/database";
+import { definePortableTables, isListed } from "@keelson/database";
+import type { Spool } from "@keelson/event-store";
 import { z } from "zod";
 
 /**
@@ -38,20 +39,17 @@ export const portableReferences = definePortableTables({
   provider_references: { row: Claim, orderBy: ["name", "start_id", "basis"] },
 });
 
-export const listClaims = (reader: Reader, names: readonly string[]) =>
-  reader
-    .tables<Tables>()
-    .selectFrom("provider_references")
-    .selectAll()
-    .where(isListed(reader, "name", names))
-    .execute();
+const table = "provider_references";
 
-export async function saveClaims(tx: Transaction, claims: readonly Claim[]): Promise<void> {
-  await executeInSlices(claims, (slice) =>
-    tx
+/** The claims to these names, with any others that are still to be written. */
+export const listClaims = (spool: Spool, reader: Reader, names: readonly string[]) =>
+  spool.readRows(table, ["name", "start_id", "basis"], () =>
+    reader
       .tables<Tables>()
-      .insertInto("provider_references")
-      .values(slice)
-      .onConflict((conflict) => conflict.doNothing()),
+      .selectFrom(table)
+      .selectAll()
+      .where(isListed(reader, "name", names))
+      .execute(),
   );
-}
+
+export const draftClaims = (claims: readonly Claim[]): RowChange => ({ table, insert: claims });

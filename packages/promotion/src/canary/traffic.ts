@@ -1,5 +1,5 @@
 import { deriveId, SYSTEM_PROJECT, sha256 } from "@keelson/core-contracts";
-import { deriveEventId, draft } from "@keelson/event-store";
+import { deriveEventId, draft, resolveSpool, type Spool } from "@keelson/event-store";
 import { type Candidate, isIntact, LIVE_STAGES } from "../candidate.js";
 import { listCandidates } from "../candidate-store.js";
 import type { PromotionDeps } from "../deps.js";
@@ -30,9 +30,12 @@ export interface Traffic {
 }
 
 export function createTraffic(
-  deps: Pick<PromotionDeps, "database" | "journal" | "artifacts" | "settings">,
+  deps: Pick<PromotionDeps, "database" | "journal" | "artifacts" | "settings"> & {
+    readonly spool?: Spool;
+  },
 ): Traffic {
-  const { database, journal, settings } = deps;
+  const { database, settings } = deps;
+  const spool = resolveSpool(deps);
   let cached: { at: number; live: Candidate[] } | undefined;
   let generation = 0;
 
@@ -80,8 +83,8 @@ export function createTraffic(
         { run: run.id, arm },
         { ...envelope, actor: "keelson", origin: "agent" },
       );
-      if ((await journal.stored(database, [deriveEventId(project, identity)])).size === 0)
-        await database.transaction((tx) => journal.append(tx, [enrolled], { firstStands: true }));
+      if ((await spool.journal.stored(database, [deriveEventId(project, identity)])).size === 0)
+        await spool.write({ subject: envelope.stream, events: [enrolled] });
       return arm !== "control";
     },
   };

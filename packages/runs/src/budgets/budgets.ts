@@ -1,7 +1,8 @@
 import type { Caller } from "@keelson/core-contracts";
 import { type Clock, deriveId } from "@keelson/core-contracts";
-import type { Database, Transaction } from "@keelson/database";
+import type { Database, RowChange, Transaction } from "@keelson/database";
 import { definePortableTables, type StorePart } from "@keelson/database";
+import type { Spool } from "@keelson/event-store";
 
 /** Limits in tokens, counting input and output together. */
 export interface BudgetLimits {
@@ -19,7 +20,8 @@ export interface BudgetLimits {
 export interface Budget {
   /** What the tightest limit has left. Requests that are under way are not counted yet. */
   readonly left: number;
-  spend(tx: Transaction, tokens: number): Promise<void>;
+  /** The changes that charge it, to be written with the record of the request. */
+  draftCharge(tokens: number): RowChange[];
 }
 
 /** Counts the tokens that keys, end users, runs and schedules spend. */
@@ -62,41 +64,40 @@ const selectSpent = (database: Database, now: number) =>
     .select(({ fn }) => [
       "budget",
       fn.sum("tokens").as("tokens"),
-      fn.max("expires_at").as("latest"),
+      fn.max("expires_at").as("expires_at"),
     ])
     .where("expires_at", ">", now)
     .groupBy("budget");
 
+const [table, lock] = ["spent_tokens", "sweep spent tokens"];
 const SWEEP_MS = 60_000;
 /** How far the clocks of two gateways may differ. */
 const SKEW_MS = 60_000;
 
 /** Builds token budgets that every process on the database shares. Migrate their `part` first. */
 export function createBudgets(
-  { database, now }: { database: Database; now: Clock },
+  { database, spool, now }: { database: Database; spool?: Spool; now: Clock },
   { perKey, keys = {}, perEndUser, perRun, unattended = 500_000, hours = 24 }: BudgetLimits = {},
 ): Budgets {
   const computeExpiry = () => now() + Math.ceil(hours * 3_600_000);
   let sweptAt = 0;
-  async function sweep(tx: Transaction) {
-    if (Math.abs(now() - sweptAt) < SWEEP_MS) return;
+  function draftSweep(): RowChange[] {
+    if (Math.abs(now() - sweptAt) < SWEEP_MS) return [];
     sweptAt = now();
-    await tx.lock("sweep spent tokens");
-    await tx.tables<Tables>().deleteFrom("spent_tokens").where("expires_at", "<=", now()).execute();
+    return [{ table, lock, delete: {}, upTo: ["expires_at", now()] }];
   }
 
   /** After the clock is set back, earlier spending counts as spent now. It could otherwise count for years. */
-  const capExpiries = () =>
-    database.transaction(async (tx) => {
-      await tx.lock("sweep spent tokens");
-      const expires_at = computeExpiry();
-      await tx
-        .tables<Tables>()
-        .updateTable("spent_tokens")
-        .set({ expires_at })
-        .where("expires_at", ">", expires_at)
-        .execute();
-    });
+  async function capExpiries(tx: Transaction) {
+    await tx.lock(lock);
+    const expires_at = computeExpiry();
+    await tx
+      .tables<Tables>()
+      .updateTable("spent_tokens")
+      .set({ expires_at })
+      .where("expires_at", ">", expires_at)
+      .execute();
+  }
 
   return {
     part,
@@ -124,20 +125,21 @@ export function createBudgets(
       if (isUnattended) limits.set("unattended", unattended);
       if (limits.size === 0) return undefined;
 
-      const spent = await selectSpent(database, now())
-        .where("budget", "in", [...limits.keys()])
-        .execute();
-      if (spent.some(({ latest }) => Number(latest) > computeExpiry() + SKEW_MS))
-        await capExpiries();
+      const select = () =>
+        selectSpent(database, now())
+          .where("budget", "in", [...limits.keys()])
+          .execute();
+      const spent = await (spool?.readRows(table, [], select) ?? select());
+      if (spent.some(({ expires_at }) => Number(expires_at) > computeExpiry() + SKEW_MS))
+        await (spool?.attempt(table, capExpiries, () => {}) ?? database.transaction(capExpiries));
       const countSpent = (name: string) =>
-        Number(spent.find(({ budget }) => budget === name)?.tokens ?? 0);
+        spent.reduce((sum, { budget, tokens }) => sum + (budget === name ? Number(tokens) : 0), 0);
       return {
         left: Math.min(...[...limits].map(([name, limit]) => limit - countSpent(name))),
-        async spend(tx, tokens) {
+        draftCharge(tokens) {
           const expires_at = computeExpiry();
-          const rows = [...limits.keys()].map((budget) => ({ budget, expires_at, tokens }));
-          await tx.tables<Tables>().insertInto("spent_tokens").values(rows).execute();
-          await sweep(tx);
+          const insert = [...limits.keys()].map((budget) => ({ budget, expires_at, tokens }));
+          return [{ table, insert }, ...draftSweep()];
         },
       };
     },

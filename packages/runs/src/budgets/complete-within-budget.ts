@@ -1,5 +1,5 @@
 import type { Caller, IdGenerator } from "@keelson/core-contracts";
-import { draft } from "@keelson/event-store";
+import { draft, resolveSpool } from "@keelson/event-store";
 import type { ChatEngine, ChatReply, ChatRequest, Usage } from "@keelson/inference";
 import { estimateRequestTokens, parseUsage } from "@keelson/inference";
 import { ModelAnswered } from "../events.js";
@@ -33,32 +33,35 @@ export const countTokensUsed = (
  * journals the usage, also for a request that is given up on, since the provider had begun its work.
  */
 export async function completeWithinBudget(
-  { database, journal, budgets, ids }: SpendingDeps,
+  deps: SpendingDeps,
   { caller, run, isUnattended }: Spender,
   model: ChatEngine,
   request: ChatRequest,
 ) {
-  const budget = await budgets.open(caller, run.id, isUnattended);
+  const budget = await deps.budgets.open(caller, run.id, isUnattended);
   request.signal?.throwIfAborted();
 
-  const charge = (outcome: "answered" | "cancelled", reply: Partial<ChatReply> = {}) =>
-    database.transaction(async (tx) => {
-      const answered: ModelAnswered = {
-        api: "chat",
-        model: reply.model ?? model.name,
-        route: reply.route ?? model.name,
-        conversation: run.id,
-        keyId: caller.keyId,
-        endUser: caller.onBehalfOf?.endUser,
-        outcome,
-        usage: reply.usage,
-        usageSource: reply.usage && "provider",
-        calls: [],
-      };
-      const envelope = { project: run.project, stream: ids("use"), actor: caller.entityId };
-      await journal.append(tx, [draft(ModelAnswered, answered, { ...envelope, origin: "agent" })]);
-      await budget?.spend(tx, countTokensUsed(request, reply));
-    });
+  function charge(outcome: "answered" | "cancelled", reply: Partial<ChatReply> = {}) {
+    const answered: ModelAnswered = {
+      api: "chat",
+      model: reply.model ?? model.name,
+      route: reply.route ?? model.name,
+      conversation: run.id,
+      keyId: caller.keyId,
+      endUser: caller.onBehalfOf?.endUser,
+      outcome,
+      usage: reply.usage,
+      usageSource: reply.usage && "provider",
+      calls: [],
+    };
+    const envelope = { project: run.project, stream: deps.ids("use"), actor: caller.entityId };
+    const events = [draft(ModelAnswered, answered, { ...envelope, origin: "agent" })];
+    const changes = budget?.draftCharge(countTokensUsed(request, reply));
+    return resolveSpool(deps).write(
+      { subject: envelope.stream, events, changes },
+      { staysInMemory: true },
+    );
+  }
 
   let given: ChatReply;
   try {

@@ -1,13 +1,7 @@
 import type { EventType, IdGenerator, ToolCall } from "@keelson/core-contracts";
-import {
-  cutText,
-  FULL_GRANT,
-  getErrorCode,
-  readArguments,
-  toCanonicalJson,
-} from "@keelson/core-contracts";
+import { cutText, FULL_GRANT, readArguments, toCanonicalJson } from "@keelson/core-contracts";
 import type { Envelope } from "@keelson/event-store";
-import { deriveEventId, draft, payloadOf } from "@keelson/event-store";
+import { deriveEventId, draft, payloadOf, readOrElse } from "@keelson/event-store";
 import type {
   AdmittedOutput,
   Judgement,
@@ -42,8 +36,9 @@ import type { CommitGroup } from "./commit-group.js";
 import type { FinishedStep, Step } from "./step.js";
 import { draftPhases, toPhaseId } from "./step.js";
 import type { StepRunnerDeps } from "./step-runner.js";
-import { appendToRuns, createStepRunner } from "./step-runner.js";
-import type { InTransaction, QueuedWrite, RunWrite } from "./write-queue.js";
+import { createStepRunner } from "./step-runner.js";
+import { storeRunWrite } from "./store-run-write.js";
+import type { Effects, InTransaction, QueuedWrite } from "./write-queue.js";
 import { createWriteQueue } from "./write-queue.js";
 
 export interface RecorderDeps extends StepRunnerDeps {
@@ -91,11 +86,13 @@ export interface Recorder extends Transcript {
     payload: z.input<Schema>,
     envelope?: Partial<Pick<Envelope, "causeId" | "identity" | "origin" | "sensitivity">>,
   ): Promise<void>;
+  /** Adds to what is written with the next records. */
+  addEffects(effects: Effects): void;
   /** Records which memories were put before the model. */
   recordRecall(key: string, hits: RecallHit[]): Promise<void>;
   /** Takes a step of Keelson's own: journals it, performs it unless it has a result, and journals that. */
   step<Proposal, Result>(step: Step<Proposal, Result>): Promise<FinishedStep<Result>>;
-  /** Writes all that is buffered in one transaction, which `also` joins. */
+  /** Writes all that is buffered in one transaction, which `also` joins unless it is kept for later. */
   commit(also?: InTransaction): Promise<void>;
   /** Commits in a moment, without anyone waiting. */
   commitSoon(): void;
@@ -115,7 +112,7 @@ export function createRecorder(
   options: RecorderOptions = {},
 ): Recorder {
   const { database, journal, ids } = deps;
-  const { mode = "durable", isClientRun, keepsMetadataOnly, delivery } = options;
+  const { mode = "durable", keepsMetadataOnly, delivery } = options;
   const { labels = { origin: "agent", sensitivity: "internal" } } = options;
   const startIdentity = toMarkIdentity(run, "start");
   const startId = deriveEventId(run.project, startIdentity);
@@ -123,24 +120,13 @@ export function createRecorder(
   const runner = createStepRunner(deps);
   const answered = new Set<string>();
 
-  // A client may resend a message a little changed, and two of its hooks may both start the run.
-  const commitAlone = ({ drafts, also }: RunWrite) =>
-    database.transaction(async (tx) => {
-      await appendToRuns(deps, tx, [drafts], { firstStands: isClientRun });
-      await also?.(tx);
-    });
-  const queue = createWriteQueue(deps, options.commitGroup ?? commitAlone);
+  const queue = createWriteQueue(deps, (write) => storeRunWrite(deps, run, options, write));
+  const { commit } = queue;
   if (options.start) {
     const first = { ...envelope, causeId: undefined, identity: startIdentity };
     const start = draft(RunStarted, options.start, first);
     queue.add({ draft: () => [start] });
   }
-
-  /** What a client's run says while it is being erased is dropped, since no erasure could find it afterwards. */
-  const commit = (also?: InTransaction) =>
-    queue.commit(also).catch((error) => {
-      if (!isClientRun || getErrorCode(error) !== "run_erased") throw error;
-    });
 
   async function write(one: QueuedWrite): Promise<void> {
     queue.add(one);
@@ -209,6 +195,7 @@ export function createRecorder(
     run,
     commit,
     commitSoon: queue.commitSoon,
+    addEffects: (effects) => queue.add({ draft: () => [], effects }),
 
     async step(step) {
       await commit();
@@ -319,7 +306,10 @@ export function createRecorder(
           async draft() {
             if (name !== undefined) {
               const unnamedId = deriveEventId(run.project, unnamed);
-              const stored = await journal.stored(database, [resultId, unnamedId]);
+              const stored = await readOrElse(
+                journal.stored(database, [resultId, unnamedId]),
+                new Set(),
+              );
               // A result that was stored with no name cannot be told from this one, and may have been masked since.
               if (stored.has(unnamedId) && !isRepeat) return [];
               if (stored.has(resultId) || isRepeat)

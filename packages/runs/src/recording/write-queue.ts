@@ -1,5 +1,5 @@
-import type { Transaction } from "@keelson/database";
-import type { EventDraft } from "@keelson/event-store";
+import type { RowChange, Transaction } from "@keelson/database";
+import { type EventDraft, readOrElse } from "@keelson/event-store";
 import type { RunStores } from "../run.js";
 
 /** Events that are drafted only when they are about to be written. */
@@ -7,9 +7,17 @@ export interface QueuedWrite {
   /** If the event with this id is stored already, nothing is drafted. */
   readonly skipIfStored?: string;
   draft(): Promise<EventDraft[]> | EventDraft[];
+  readonly effects?: Effects;
 }
 
-/** More to do in the transaction that commits a run's events. */
+/** What is written together with a run's events, even if those have to be kept for later. */
+export interface Effects {
+  readonly changes?: readonly RowChange[];
+  /** Written in place of everything else, if the run has been erased. */
+  readonly ifErased?: readonly EventDraft[];
+}
+
+/** More to do in the transaction that commits a run's events. It is left out if they are kept for later. */
 export type InTransaction = (tx: Transaction) => Promise<void>;
 
 /** What one commit writes. */
@@ -31,7 +39,7 @@ const DELAY_MS = 20;
 
 export function createWriteQueue(
   { database, journal }: RunStores,
-  store: (write: RunWrite) => Promise<void>,
+  store: (write: RunWrite & Required<Effects>) => Promise<void>,
 ): WriteQueue {
   const queue: QueuedWrite[] = [];
   let underWay: Promise<unknown> = Promise.resolve();
@@ -39,15 +47,17 @@ export function createWriteQueue(
 
   async function write(also?: InTransaction) {
     const writes = [...queue];
-    const stored = await journal.stored(
-      database,
-      writes.flatMap((one) => one.skipIfStored ?? []),
-    );
+    const skippable = writes.flatMap((one) => one.skipIfStored ?? []);
+    // What is drafted again is still stored only once.
+    const stored = await readOrElse(journal.stored(database, skippable), new Set());
     const drafts: EventDraft[] = [];
     for (const { skipIfStored = "", draft } of writes)
       if (!stored.has(skipIfStored)) drafts.push(...(await draft()));
 
-    if (drafts.length > 0 || also) await store({ drafts, also });
+    const changes = writes.flatMap(({ effects }) => effects?.changes ?? []);
+    const ifErased = writes.flatMap(({ effects }) => effects?.ifErased ?? []);
+    if (drafts.length + changes.length > 0 || also)
+      await store({ drafts, changes, ifErased, also });
     queue.splice(0, writes.length);
   }
 

@@ -7,8 +7,8 @@ import { createIds, FULL_GRANT } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import { DayRead } from "@keelson/diagnostics";
 import { entityEvents, entityKinds } from "@keelson/entity-graph";
-import type { Journal } from "@keelson/event-store";
-import { createJournal } from "@keelson/event-store";
+import type { Journal, Spool, SpoolDeps } from "@keelson/event-store";
+import { createJournal, createSpool } from "@keelson/event-store";
 import { ComponentKind, executionEvents, SkillKind } from "@keelson/execution";
 import type { Jobs } from "@keelson/jobs";
 import { createJobs } from "@keelson/jobs";
@@ -19,6 +19,7 @@ import type { TextIndex } from "@keelson/retrieval";
 import { createTextIndex } from "@keelson/retrieval";
 import { ScheduleKind, WorkflowKind } from "@keelson/workflows";
 import type { KeelsonConfig } from "../config/config.js";
+import { resolveSpoolFolder } from "../store/spool-folder.js";
 
 const EVENTS: readonly EventType[] = [
   ...new Set([
@@ -51,6 +52,8 @@ const KINDS = [
 export interface Stores {
   readonly database: Database;
   readonly journal: Journal;
+  /** For the writes that nobody should wait for. */
+  readonly spool: Spool;
   readonly artifacts: ArtifactStore;
   readonly index: TextIndex;
   readonly jobs: Jobs;
@@ -59,7 +62,11 @@ export interface Stores {
 }
 
 /** Creates the shared stores, which know every package's events and artifact kinds. */
-export function createStores(database: Database, config: KeelsonConfig): Stores {
+export function createStores(
+  database: Database,
+  config: KeelsonConfig,
+  performTask?: SpoolDeps["performTask"],
+): Stores {
   const { now = Date.now, ids = createIds(now) } = config;
   // The journal and the artifacts cite each other, and each checks its references in the other.
   const artifacts = createArtifactStore({
@@ -73,5 +80,13 @@ export function createStores(database: Database, config: KeelsonConfig): Stores 
   const events = [...EVENTS, ...(config.events ?? [])];
   const journal: Journal = createJournal({ events, holds: artifacts, now, ids });
   const jobs = createJobs({ database, types: config.jobs ?? [], now, ids });
-  return { database, journal, artifacts, index: createTextIndex(), jobs, now, ids };
+  const spool = createSpool({
+    database,
+    journal,
+    folder: resolveSpoolFolder(config),
+    performTask,
+    now,
+    ids,
+  });
+  return { database, journal, spool, artifacts, index: createTextIndex(), jobs, now, ids };
 }

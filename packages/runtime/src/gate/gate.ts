@@ -22,6 +22,8 @@ import {
 import type { Policy, Surroundings } from "@keelson/safety";
 import { definePolicy } from "@keelson/safety";
 import type { KeelsonConfig } from "../config/config.js";
+import { resolveSpoolFolder } from "../store/spool-folder.js";
+import { isUnrecorded } from "./unrecorded.js";
 
 export interface GateDeps extends StoreDeps {
   readonly config: Pick<KeelsonConfig, "database" | "policy" | "approve" | "surroundings">;
@@ -70,13 +72,24 @@ export interface Gate {
 
 export interface GateServices {
   readonly gate: Gate;
+  /** For clients, which cannot wait: it puts off what the store does not take at once. */
   readonly checkpoint: Checkpoint;
+  /** For the runs that Keelson drives, which wait for the store. */
+  readonly ownCheckpoint: Checkpoint;
   /** Describes this machine's disk as seen from a folder, with the places that belong to Keelson. */
   surroundings(folder?: string): Surroundings;
   hasPolicy(): boolean;
 }
 
-export function createGate(deps: GateDeps): GateServices {
+const UNRECORDED = {
+  role: "system",
+  origin: "external",
+  text: "[The model has read something that could not be recorded.]",
+  isIncomplete: true,
+} as const;
+
+export function createGate(stores: GateDeps): GateServices {
+  const deps = { ...stores, journal: stores.spool?.journal ?? stores.journal };
   const { config, loadMemory, refresh, readAccess, now, ids } = deps;
   const { policy: given, approve } = config;
   const readPolicy = typeof given === "function" ? given : () => given;
@@ -88,14 +101,18 @@ export function createGate(deps: GateDeps): GateServices {
     return denyingAll;
   }
 
-  const checkpoint = createStoredCheckpoint({
-    ...deps,
-    policy,
-    approve,
-    readRecalled: async (caller, hits) => (await loadMemory()).readEvidence(caller, hits),
-    findMemories: async ({ caller, project }, wanted) =>
-      (await loadMemory()).findEvidence(caller, project, wanted),
-  });
+  const buildCheckpoint = (spool: GateDeps["spool"]) =>
+    createStoredCheckpoint({
+      ...stores,
+      spool,
+      policy,
+      approve,
+      readRecalled: async (caller, hits) => (await loadMemory()).readEvidence(caller, hits),
+      findMemories: async ({ caller, project }, wanted) =>
+        (await loadMemory()).findEvidence(caller, project, wanted),
+    });
+  const checkpoint = buildCheckpoint(stores.spool);
+  const spoolFolder = resolveSpoolFolder(config);
 
   function surroundings(folder = config.surroundings?.folder ?? "."): Surroundings {
     const { folder: _, ...rest } = config.surroundings ?? {};
@@ -103,7 +120,7 @@ export function createGate(deps: GateDeps): GateServices {
     const file =
       typeof database === "string" && !database.includes("://") ? resolve(database) : undefined;
     return createSurroundings(folder, {
-      keelsonData: file ? [file, `${file}-wal`, `${file}-shm`] : [],
+      keelsonData: file ? [file, `${file}-wal`, `${file}-shm`, `${file}-spool`] : [],
       ...rest,
     });
   }
@@ -131,11 +148,14 @@ export function createGate(deps: GateDeps): GateServices {
       conversation: client.conversation,
       endUser: client.caller.onBehalfOf?.endUser,
     };
-    return createRecorder(deps, run, {
+    const recorder = createRecorder(deps, run, {
       isClientRun: true,
       clientAsks,
       start: isStarted ? undefined : start,
     });
+    if (isUnrecorded(spoolFolder, client.conversation))
+      await recorder.recordMessage([UNRECORDED], { key: `unrecorded in ${run.id}` });
+    return recorder;
   }
 
   /** Conversations in excluded folders store no text. They still share allowances, rates and pins. */
@@ -196,5 +216,11 @@ export function createGate(deps: GateDeps): GateServices {
       return { conversation: run.id, ...call.arguments };
     },
   };
-  return { gate, checkpoint, surroundings, hasPolicy: () => readPolicy() !== undefined };
+  return {
+    gate,
+    checkpoint,
+    ownCheckpoint: buildCheckpoint(undefined),
+    surroundings,
+    hasPolicy: () => readPolicy() !== undefined,
+  };
 }

@@ -3,13 +3,14 @@ import { checkpointPart } from "@keelson/checkpoint/stored";
 import { createIds, LOCAL_AGENT } from "@keelson/core-contracts";
 import { migrateOrClose, openDatabase } from "@keelson/database";
 import { isLocalAgentUnchanged } from "@keelson/entity-graph";
-import { createJournal } from "@keelson/event-store";
+import { createJournal, createSpool } from "@keelson/event-store";
 import { runEvents } from "@keelson/runs";
 import type { CallerSources } from "../callers/identify-client.js";
 import type { KeelsonConfig } from "../config/config.js";
 import { createProjects } from "../projects/projects.js";
 import { projectsPart } from "../projects/tables.js";
 import type { Services } from "../services.js";
+import { resolveSpoolFolder } from "../store/spool-folder.js";
 import { createGate, type Gate } from "./gate.js";
 
 /* The entry for hooks. A hook starts for each tool call, so all else is loaded only on demand. */
@@ -23,6 +24,7 @@ export {
   resolvePolicyFile,
 } from "../config/policy-file.js";
 export { findRepository } from "../workplace/find-repository.js";
+export { markUnrecorded } from "./unrecorded.js";
 
 /** The checkpoint on a database of its own, which the hook must close. */
 export interface HookGate extends Gate, CallerSources {
@@ -41,7 +43,9 @@ export async function openGate(
     now,
     ids,
   });
-  await migrateOrClose(database, [journal.part, checkpointPart, projectsPart]);
+  const wasBehind = await migrateOrClose(database, [journal.part, checkpointPart, projectsPart]);
+
+  const spool = createSpool({ database, journal, folder: resolveSpoolFolder(config), now, ids });
 
   let loading: Promise<Services> | undefined;
   const loadServices = () => {
@@ -51,7 +55,11 @@ export async function openGate(
     );
     return loading;
   };
+  // Otherwise a later hook that needs memory would have to migrate, and so to wait for any writer.
+  if (wasBehind)
+    await loadServices().catch((error) => database.close().then(() => Promise.reject(error)));
   const { gate } = createGate({
+    spool,
     database,
     journal,
     now,
@@ -60,7 +68,7 @@ export async function openGate(
     loadMemory: async () => (await loadServices()).memory,
     readAccess: async (...given) => (await loadServices()).entities.readAccess(...given),
   });
-  const { findWorkplace, isExcluded } = createProjects({ database, journal, now, config });
+  const { findWorkplace, isExcluded } = createProjects({ database, journal, spool, now, config });
   return {
     ...gate,
     findWorkplace,
@@ -71,6 +79,10 @@ export async function openGate(
       if (isLocal && (await isLocalAgentUnchanged(journal, database))) return LOCAL_AGENT;
       return (await loadServices()).entities.authenticate(credential);
     },
-    close: () => database.close(),
+    close: () =>
+      spool
+        .flush()
+        .then(spool.stop)
+        .then(() => database.close()),
   };
 }

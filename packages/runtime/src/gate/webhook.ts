@@ -1,5 +1,5 @@
 import { getErrorCode, withTimeout } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
+import type { RowChange } from "@keelson/database";
 import type { JobType } from "@keelson/jobs";
 import { defineJob } from "@keelson/jobs";
 import { z } from "zod";
@@ -11,8 +11,8 @@ const TIMEOUT_MS = 10_000;
 
 export interface HoldWebhook {
   readonly job: JobType;
-  /** Queues a hold to be posted, in the transaction that journals it. */
-  enqueue(tx: Transaction, hold: { id: string; run: string }): Promise<void>;
+  /** The change that queues a hold to be posted. It goes in the transaction that journals the hold. */
+  draftPost(hold: { id: string; run: string }): RowChange;
 }
 
 /** Posts each hold, with a Standard Webhooks signature. A job retries while the receiver is down. */
@@ -60,7 +60,6 @@ export function createWebhook(
   });
   return {
     job,
-    enqueue: async (tx, hold) =>
-      void (await jobs.enqueue(tx, job, { ...hold }, { subject: hold.run })),
+    draftPost: (hold) => jobs.draftEnqueue(job, { ...hold }, { subject: hold.run }),
   };
 }

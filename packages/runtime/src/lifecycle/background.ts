@@ -29,7 +29,7 @@ export function startBackground({
   learning,
   followerErrors,
 }: BackgroundDeps) {
-  const { database, journal, jobs } = stores;
+  const { database, journal, spool, jobs } = stores;
   if (config.background === false) return { jobs: [], followers: [] };
   const { onError = warn } = config;
 
@@ -51,6 +51,8 @@ export function startBackground({
     ...[...(config.followers ?? []), ...(embedding ? [embedding.follower] : [])].map((one) =>
       follow(one),
     ),
+    // A hook that found the store busy has ended by the time that it is free.
+    repeat(spool.flush, { pauseMs: 1000, onError }),
     // Readers catch this projection up themselves, so following it only shortens their wait.
     follow(entities.activity, 5000),
     ...(learning.learns ? [follow(createLearner(learning), 5000)] : []),

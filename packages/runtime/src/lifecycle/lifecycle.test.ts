@@ -60,6 +60,7 @@ describe("a runtime", () => {
       database: "ready",
       jobs: "ready",
       followers: "degraded",
+      spool: "ready",
       schedules: "ready",
       learning: "ready",
       model: "disabled",

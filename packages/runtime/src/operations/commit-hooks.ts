@@ -9,36 +9,49 @@ export interface CommitHooks {
   readonly database: Database;
   /** Calls `hook` in each transaction that `work` makes, however deep in a service that is. */
   run<Result>(hook: CommitHook, work: () => Promise<Result>): Promise<Result>;
+  /** Has each transaction that `work` makes give up after this wait for other writers. */
+  limitWait<Result>(waitMs: number | undefined, work: () => Promise<Result>): Promise<Result>;
+}
+
+/** What holds for each transaction of one piece of work. */
+interface Context {
+  readonly hook?: CommitHook;
+  readonly waitMs?: number;
 }
 
 export function createCommitHooks(database: Database): CommitHooks {
-  const current = new AsyncLocalStorage<CommitHook>();
+  const current = new AsyncLocalStorage<Context>();
   // A timer that the work set keeps its context after the work has ended.
-  const active = new Set<CommitHook>();
+  const active = new Set<Context>();
+
+  async function runIn<Result>(context: Context, work: () => Promise<Result>) {
+    active.add(context);
+    try {
+      return await current.run(context, work);
+    } finally {
+      active.delete(context);
+      // Before Node 24, tracking a context slows every promise in the process.
+      if (active.size === 0) current.disable();
+    }
+  }
 
   return {
     database: {
       ...database,
       transaction(work, options) {
-        const hook = current.getStore();
-        if (!hook || !active.has(hook)) return database.transaction(work, options);
-        return database.transaction(async (tx) => {
-          const result = await work(tx);
-          await hook(tx, result);
-          return result;
-        }, options);
+        const context = current.getStore();
+        if (!context || !active.has(context)) return database.transaction(work, options);
+        return database.transaction(
+          async (tx) => {
+            const result = await work(tx);
+            await context.hook?.(tx, result);
+            return result;
+          },
+          { waitMs: context.waitMs, ...options },
+        );
       },
     },
-
-    async run(hook, work) {
-      active.add(hook);
-      try {
-        return await current.run(hook, work);
-      } finally {
-        active.delete(hook);
-        // Before Node 24, tracking a context slows every promise in the process.
-        if (active.size === 0) current.disable();
-      }
-    },
+    run: (hook, work) => runIn({ hook }, work),
+    limitWait: (waitMs, work) => runIn({ waitMs }, work),
   };
 }

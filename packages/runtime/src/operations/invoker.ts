@@ -13,6 +13,7 @@ import {
 } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import type { EntityGraph } from "@keelson/entity-graph";
+import type { Spool } from "@keelson/event-store";
 import { z } from "zod";
 import { runtimeFault } from "../faults.js";
 import type { CommitHooks } from "./commit-hooks.js";
@@ -32,12 +33,14 @@ export interface InvokeOptions {
    */
   readonly idempotencyKey?: string;
   readonly onProgress?: OperationContext["onProgress"];
+  /** @internal The spool is doing this, and has seen to what it keeps. */
+  readonly isFromSpool?: boolean;
 }
 
 interface InvokerDeps {
   readonly handlers: readonly Handler[];
   readonly entities: Pick<EntityGraph, "refresh" | "runWhileAllowed">;
-  readonly stores: { readonly database: Database; readonly now: Clock };
+  readonly stores: { readonly database: Database; readonly spool: Spool; readonly now: Clock };
   readonly commitHooks: CommitHooks;
 }
 
@@ -61,6 +64,8 @@ export function createInvoker({ handlers, entities, stores, commitHooks }: Invok
     const { operation } = handler;
 
     try {
+      // So that the operation finds all that has been recorded, unless the store is still busy.
+      if (!options.isFromSpool) await stores.spool.flush();
       const caller = await entities.refresh(given);
       if (operation.permission) requirePermission(caller, operation.permission);
       if (operation.permission && !operation.namesEndUsers) requireEndUser(caller);

@@ -9,7 +9,7 @@ import {
   type Workplace,
 } from "@keelson/core-contracts";
 import type { Database, Reader } from "@keelson/database";
-import type { Journal } from "@keelson/event-store";
+import type { Journal, Spool } from "@keelson/event-store";
 import type { FolderProjects } from "@keelson/memory";
 import type { KeelsonConfig } from "../config/config.js";
 import { isWithin, resolveLinks } from "../workplace/folders.js";
@@ -24,12 +24,13 @@ import { identifyCheckout } from "./identify-checkout.js";
 import { type Location, locate, readCheckout } from "./locate-checkout.js";
 import { formatNotice } from "./notice.js";
 import {
+  CHECKOUTS,
   type CheckoutStore,
   loadKnownProjects,
   recordSighting,
   settleCheckout,
 } from "./settle-checkout.js";
-import { type CheckoutRow, deleteCheckouts, listCheckouts, saveCheckout } from "./tables.js";
+import { type CheckoutRow, changeCheckouts, draftCheckouts, listCheckouts } from "./tables.js";
 
 /** Knows which project the work in each folder belongs to. */
 export interface Projects extends FolderProjects {
@@ -44,27 +45,30 @@ export interface Projects extends FolderProjects {
 interface ProjectsDeps {
   readonly database: Database;
   readonly journal: Journal;
+  readonly spool: Spool;
   readonly now: Clock;
   readonly config: Pick<KeelsonConfig, "database" | "workplaceOf" | "gitEnv">;
 }
 
-export function createProjects({ database, journal, now, config }: ProjectsDeps): Projects {
+export function createProjects({ database, journal, spool, now, config }: ProjectsDeps): Projects {
   const { workplaceOf = (): Workplace => ({ excluded: false }) } = config;
   const isExcluded = (folder: string) => workplaceOf(folder).excluded;
   const openStore = (reader: Reader, write?: CheckoutStore["write"]): CheckoutStore => ({
     reader,
     write,
     journal,
+    spool,
     now,
     arrivedAt: readArrival(config.database),
     isExcluded,
     gitEnv: config.gitEnv ?? process.env,
   });
-  const transact: CheckoutStore["write"] = (work) => database.transaction(work);
+  const transact: CheckoutStore["write"] = (work, otherwise) =>
+    spool.attempt(CHECKOUTS, work, otherwise);
 
   return {
     isExcluded,
-    listCheckouts: async () => (await listCheckouts(database)).filter(isInUse),
+    listCheckouts: async () => (await listCheckouts(database, spool)).filter(isInUse),
 
     async findWorkplace(folder, { isReading } = {}) {
       const given = workplaceOf(folder);
@@ -115,15 +119,12 @@ export function createProjects({ database, journal, now, config }: ProjectsDeps)
       if (workplaceOf(folder).project !== undefined)
         throw coreFault("invalid_input", "KEELSON_PROJECT decides the project. Unset it first.");
       const row = await settleCheckout(openStore(database, transact), checkout);
-      await database.transaction(async (tx) => {
-        await tx.lock("checkouts");
+      await spool.transact(CHECKOUTS, async (tx) => {
+        await tx.lock(CHECKOUTS);
         const rows = await listCheckouts(tx);
         // Its clones that wait are looked at again, and take this answer.
-        await deleteCheckouts(
-          tx,
-          rows.filter((one) => one.state === "waiting" && one.named === row.named),
-        );
-        await saveCheckout(tx, relink(row, project, rows, now()));
+        const waiting = rows.filter((one) => one.state === "waiting" && one.named === row.named);
+        await changeCheckouts(tx, draftCheckouts(waiting, [relink(row, project, rows, now())]));
       });
     },
   };

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { type Clock, FULL_GRANT, ProjectName } from "@keelson/core-contracts";
-import type { Reader, Transaction } from "@keelson/database";
-import type { Journal } from "@keelson/event-store";
+import type { Reader, RowChange, Transaction } from "@keelson/database";
+import type { Journal, Spool } from "@keelson/event-store";
 import { findRepository } from "../workplace/find-repository.js";
 import {
   chooseProject,
@@ -15,22 +15,29 @@ import { identifyByConfig, identifyCheckout } from "./identify-checkout.js";
 import { type Checkout, readCheckout } from "./locate-checkout.js";
 import {
   type CheckoutRow,
-  deleteCheckouts,
+  changeCheckouts,
+  draftCheckouts,
   findCheckout,
   findLastFolderNamedWrite,
   listCheckouts,
-  saveCheckout,
 } from "./tables.js";
+
+/** The name of the lock on the checkouts, and their subject in the spool. */
+export const CHECKOUTS = "checkouts";
 
 /** The store, as one look-up may use it. */
 export interface CheckoutStore {
   readonly reader: Reader;
   readonly journal: Journal;
+  readonly spool?: Spool;
   readonly now: Clock;
   readonly arrivedAt: number;
   readonly gitEnv: NodeJS.ProcessEnv;
-  /** Left out where nothing may be written. */
-  readonly write?: <Result>(work: (tx: Transaction) => Promise<Result>) => Promise<Result>;
+  /** Left out where nothing may be written. It may call `otherwise` in place of waiting for another writer. */
+  readonly write?: <Result>(
+    work: (tx: Transaction) => Promise<Result>,
+    otherwise: () => Promise<Result>,
+  ) => Promise<Result>;
   /** The caller only reads, so it does not take the name of a project that holds nothing. */
   readonly isReading?: boolean;
   isExcluded(folder: string): boolean;
@@ -38,7 +45,7 @@ export interface CheckoutStore {
 
 /** Finds a checkout's row, and makes one if the checkout is new or has changed. */
 export async function settleCheckout(store: CheckoutStore, checkout: Checkout) {
-  const row = await findCheckout(store.reader, checkout.id);
+  const row = await findCheckout(store.reader, checkout.id, store.spool);
   if (row) return row;
   // An excluded checkout is never recorded, so git would run for it at every hook.
   const isQuick = !store.write && store.isExcluded(checkout.folder);
@@ -67,7 +74,11 @@ async function refreshOthers(store: CheckoutStore, seen: Sighting): Promise<void
 }
 
 async function refreshCheckout(store: CheckoutStore, checkout: Checkout): Promise<void> {
-  if (store.isExcluded(checkout.folder) || (await findCheckout(store.reader, checkout.id))) return;
+  if (
+    store.isExcluded(checkout.folder) ||
+    (await findCheckout(store.reader, checkout.id, store.spool))
+  )
+    return;
   await recordSighting(store, { ...checkout, ...(await identifyCheckout(checkout, store.gitEnv)) });
 }
 
@@ -89,17 +100,27 @@ export async function recordSighting(store: CheckoutStore, seen: Sighting): Prom
     const isEmpty = (await known.readHistory(row.project)).createdAt === undefined;
     if (!write || isEmpty) return row;
   }
-  return write(async (tx) => {
-    await tx.lock("checkouts");
-    const known = await loadKnownProjects(store, tx);
+
+  async function settle(
+    from: Reader,
+    save: (changes: RowChange[]) => Promise<unknown> | undefined,
+  ) {
+    const known = await loadKnownProjects(store, from);
     const settled = known.rows.find(({ id }) => id === seen.id);
     if (settled) return settled;
     const row = await buildRow(seen, known);
     const previous = findPrevious(seen, known);
-    if (previous) await retirePrevious(tx, previous, row, known);
-    await saveCheckout(tx, row);
+    await save([
+      ...(previous ? draftRetirement(previous, row, known) : []),
+      ...draftCheckouts([], [row]),
+    ]);
     return row;
-  });
+  }
+  // The choice is kept even then, since a conversation's run and its evidence go by the project.
+  return write(
+    (tx) => tx.lock(CHECKOUTS).then(() => settle(tx, (changes) => changeCheckouts(tx, changes))),
+    () => settle(reader, (changes) => store.spool?.write({ subject: CHECKOUTS, changes })),
+  );
 }
 
 async function buildRow(given: Sighting, known: KnownProjects): Promise<CheckoutRow> {
@@ -131,13 +152,7 @@ async function buildRow(given: Sighting, known: KnownProjects): Promise<Checkout
 }
 
 /** An old folder is kept for the transcripts that name it. An old remote is not: it may be a template's. */
-async function retirePrevious(
-  tx: Transaction,
-  previous: CheckoutRow,
-  row: CheckoutRow,
-  { rows, isGone }: KnownProjects,
-) {
-  await deleteCheckouts(tx, [previous]);
+function draftRetirement(previous: CheckoutRow, row: CheckoutRow, { rows, isGone }: KnownProjects) {
   const hasTakenProject = row.remote !== previous.remote && row.project === previous.project;
   const moved = rows.filter((one) =>
     one === previous
@@ -148,20 +163,19 @@ async function retirePrevious(
         isInUse(one) &&
         isGone(one),
   );
-  for (const one of moved)
-    await saveCheckout(tx, { ...one, id: `${one.id}_moved`, state: "moved" });
-  await deleteCheckouts(tx, moved);
+  const renamed = moved.map((one) => ({ ...one, id: `${one.id}_moved`, state: "moved" as const }));
+  return draftCheckouts([previous, ...moved], renamed);
 }
 
 export async function loadKnownProjects(
-  { journal, now, arrivedAt }: CheckoutStore,
+  { journal, spool, now, arrivedAt }: CheckoutStore,
   reader: Reader,
 ): Promise<KnownProjects> {
   // A SQLite file is one user's, whatever their machine is called today.
   const isLocal = ({ host }: CheckoutRow) =>
     reader.dialect.name === "sqlite" || host === hostname();
   return {
-    rows: await listCheckouts(reader),
+    rows: await listCheckouts(reader, spool),
     now: now(),
     arrivedAt,
     isLocal,

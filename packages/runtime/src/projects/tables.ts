@@ -1,11 +1,14 @@
 import { Id, Name } from "@keelson/core-contracts";
 import {
+  applyRowChange,
   definePortableTables,
   isAmong,
   type Reader,
+  type RowChange,
   type StorePart,
   type Transaction,
 } from "@keelson/database";
+import type { Spool } from "@keelson/event-store";
 import { z } from "zod";
 
 const CheckoutRow = z.strictObject({
@@ -88,26 +91,35 @@ const TABLE_NAMES = ["checkouts", "folder_named_projects"] as const;
 const selectCheckouts = (reader: Reader) =>
   reader.tables<Tables>().selectFrom("checkouts").selectAll();
 
-export const findCheckout = (reader: Reader, id: string) =>
-  selectCheckouts(reader).where("id", "=", id).executeTakeFirst();
+const table = "checkouts";
+
+export async function findCheckout(reader: Reader, id: string, spool?: Spool) {
+  const select = () => selectCheckouts(reader).where("id", "=", id).execute();
+  return (await (spool?.readRows(table, ["id"], select) ?? select())).find((row) => row.id === id);
+}
 
 /** Oldest first. */
-export const listCheckouts = (reader: Reader) =>
-  selectCheckouts(reader).orderBy("since").orderBy("id").execute();
-
-export async function saveCheckout(tx: Transaction, row: CheckoutRow): Promise<void> {
-  await tx
-    .tables<Tables>()
-    .insertInto("checkouts")
-    .values(row)
-    .onConflict((conflict) => conflict.column("id").doUpdateSet(row))
-    .execute();
+export async function listCheckouts(reader: Reader, spool?: Spool) {
+  const select = () => selectCheckouts(reader).orderBy("since").orderBy("id").execute();
+  const rows = await (spool?.readRows(table, ["id"], select) ?? select());
+  return rows.sort((a, b) => a.since - b.since);
 }
 
-export async function deleteCheckouts(tx: Transaction, rows: readonly CheckoutRow[]) {
-  for (const { id } of rows)
-    await tx.tables<Tables>().deleteFrom("checkouts").where("id", "=", id).execute();
+/** The changes that delete some rows, and then save others. */
+export const draftCheckouts = (
+  deleted: readonly CheckoutRow[],
+  saved: readonly CheckoutRow[] = [],
+): RowChange[] => [
+  ...[...deleted, ...saved].map(({ id }) => ({ table, delete: { id } })),
+  { table, insert: saved },
+];
+
+export async function changeCheckouts(tx: Transaction, changes: readonly RowChange[]) {
+  for (const change of changes) await applyRowChange(tx, change);
 }
+
+export const deleteCheckouts = (tx: Transaction, rows: readonly CheckoutRow[]) =>
+  changeCheckouts(tx, draftCheckouts(rows));
 
 /** When a project was last written to before checkouts were recorded, if it is that old. */
 export async function findLastFolderNamedWrite(reader: Reader, project: string) {

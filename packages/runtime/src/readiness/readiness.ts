@@ -1,4 +1,4 @@
-import { getErrorMessage, OWNER } from "@keelson/core-contracts";
+import { getErrorMessage, OWNER, toIso } from "@keelson/core-contracts";
 import { loadComponents } from "@keelson/execution";
 import { fillVectors } from "@keelson/memory";
 import { z } from "zod";
@@ -22,6 +22,7 @@ export async function checkReadiness(services: StatusDeps): Promise<Readiness> {
   await loadComponents(services, services.registry).catch(() => {});
   const subsystems = [
     ...(await checkStorage(services)),
+    checkSpool(services),
     checkFollowers(services),
     await checkSchedules(services),
     checkLearning(services),
@@ -58,6 +59,19 @@ async function checkStorage({ database, jobs, config }: StatusDeps): Promise<Sub
   } catch (error) {
     return [{ name: "database", state: "failed", detail: getErrorMessage(error) }];
   }
+}
+
+/** Writes that have waited for less than this are the spool doing its job. */
+const SPOOL_PATIENCE_MS = 60_000;
+
+export function checkSpool({ spool }: Pick<StatusDeps, "spool">): Subsystem {
+  const { waiting, since = 0, problem, diskFault } = spool.inspect();
+  if (waiting === 0 && !problem) return markReady("spool", "No write waits for the store.");
+  const failure = waiting === 0 ? problem : diskFault?.message;
+  if (failure) return { name: "spool", state: "failed", detail: failure };
+  const kept = `Writes kept on disk until the store takes them: ${waiting}, since ${toIso(since)}.`;
+  const mark = Date.now() - since > SPOOL_PATIENCE_MS ? markDegraded : markReady;
+  return mark("spool", `${kept} ${problem ?? ""}`.trim());
 }
 
 async function checkSchedules({ schedules, jobs }: StatusDeps): Promise<Subsystem> {

@@ -8,6 +8,7 @@ import {
 } from "@keelson/core-contracts";
 import { type Database, type StorePart, scrubParts } from "@keelson/database";
 import type { EntityGraph } from "@keelson/entity-graph";
+import type { Spool } from "@keelson/event-store";
 import { defineJob, type Jobs, type JobType } from "@keelson/jobs";
 import {
   type ErasureHost,
@@ -24,6 +25,7 @@ import { z } from "zod";
 export interface RedactDeps {
   readonly database: Database;
   readonly parts: readonly StorePart[];
+  readonly spool: Spool;
   readonly jobs: Jobs;
   readonly memory: Memory;
   readonly entities: Pick<EntityGraph, "findLinkedEntities">;
@@ -50,7 +52,14 @@ const toTarget = (request: Partial<RedactionRequest>) =>
 /** How long the process that began a redaction has before any other takes it up unasked. */
 const HEAD_START_MS = 10 * 60_000;
 
-export function createRedactor({ database, parts, jobs, memory, entities }: RedactDeps): Redactor {
+export function createRedactor({
+  database,
+  spool,
+  parts,
+  jobs,
+  memory,
+  entities,
+}: RedactDeps): Redactor {
   const host: ErasureHost = { parts, findLinkedIds: entities.findLinkedEntities };
   const later = () => ({ runAt: memory.readAs(OWNER).now() + HEAD_START_MS });
   const resume = (task: RedactionTask) =>
@@ -77,6 +86,8 @@ export function createRedactor({ database, parts, jobs, memory, entities }: Reda
     when: { runAt?: number } = later(),
   ) {
     await work();
+    // What was kept meanwhile for an erased run is dropped as it is written.
+    await spool.empty();
     await database.transaction(async (tx) => {
       await jobs.cancel(tx, id);
       await jobs.enqueue(tx, scrubJob, begun, when);
@@ -99,6 +110,8 @@ export function createRedactor({ database, parts, jobs, memory, entities }: Reda
   async function redact(caller: Caller, request: RedactionRequest): Promise<RedactionResult> {
     requirePermission(caller, "store:manage");
     if (request.confirm) await waitForImports({ reader: database });
+    // What waits in the spool could not otherwise be found.
+    if (request.confirm) await spool.empty();
     const tag = sha256(toTarget(request)).slice(0, 2);
     const stopped = (await jobs.listPayloads(database, redactJob)).filter(
       ({ task: { selection, text } }) => toTarget({ ...selection, text }) === toTarget(request),

@@ -1,0 +1,59 @@
+import { getErrorCode } from "@keelson/core-contracts";
+import { applyRowChange, type TransactionOptions } from "@keelson/database";
+import { type Batch, deriveEventId, resolveSpool } from "@keelson/event-store";
+import { RunStarted } from "../events.js";
+import { type Run, toMarkIdentity } from "../run.js";
+import type { CommitGroup } from "./commit-group.js";
+import { appendToRuns, type StepRunnerDeps } from "./step-runner.js";
+import type { Effects, InTransaction, RunWrite } from "./write-queue.js";
+
+/** The recorder's options that bear on storing. */
+interface StoringOptions {
+  readonly mode?: "durable" | "buffered";
+  readonly start?: { readonly endUser?: string };
+  readonly isClientRun?: boolean;
+  readonly commitGroup?: CommitGroup;
+}
+
+/**
+ * Stores one commit of a run. A client does not wait for other writers, so what the store cannot take
+ * at once goes to the spool. A run that Keelson drives waits, since its steps claim their effects.
+ */
+export async function storeRunWrite(
+  deps: StepRunnerDeps,
+  run: Run,
+  { isClientRun, commitGroup, mode, start }: StoringOptions,
+  { drafts, changes, ifErased, also: more }: RunWrite & Required<Effects>,
+): Promise<void> {
+  const also: InTransaction = async (tx) => {
+    for (const change of changes) await applyRowChange(tx, change);
+    await more?.(tx);
+  };
+  // A client may resend a message a little changed, and two of its hooks may both start the run.
+  const commitAlone = (write: RunWrite, options?: TransactionOptions) =>
+    deps.database.transaction(async (tx) => {
+      await appendToRuns(deps, tx, [write.drafts], { firstStands: isClientRun });
+      await also(tx);
+    }, options);
+  const commit = commitGroup ?? commitAlone;
+  if (!isClientRun) return commit({ drafts, also });
+
+  const spool = resolveSpool(deps);
+  const batch: Batch = {
+    subject: run.id,
+    events: drafts,
+    changes,
+    ifErased,
+    root: deriveEventId(run.project, toMarkIdentity(run, "start")),
+    startsCustomerRun: drafts[0]?.type === RunStarted && start?.endUser !== undefined,
+  };
+  // A buffered run's model has been paid by the time that its reply is recorded.
+  const options = { staysInMemory: mode === "buffered" };
+  const direct = ({ events = [] }: Batch, waitMs?: number) =>
+    commit({ drafts: events, also }, { waitMs });
+  await spool.write(batch, { ...options, direct }).catch(async (error) => {
+    // What a client's run says while it is being erased is dropped, since no erasure could find it afterwards.
+    if (getErrorCode(error) !== "run_erased") throw error;
+    if (ifErased.length > 0) await spool.write({ subject: run.id, events: ifErased }, options);
+  });
+}

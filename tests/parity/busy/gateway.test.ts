@@ -1,0 +1,191 @@
+import { cpSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { FULL_GRANT } from "@keelson/core-contracts";
+import { createKeelson } from "@keelson/runtime";
+import { foundIn, httpServer, tempFolder } from "@keelson/test-support";
+import { describe, expect, it } from "vitest";
+import { engines, sqlite } from "../support/engines.ts";
+import { openProxy, ran, user } from "../support/gateway.ts";
+import { holdWriters } from "../support/hold-writers.ts";
+import { redact } from "../support/keelson.ts";
+
+async function openBusyProxy(engine, replies, config = {}, apis) {
+  const home = tempFolder();
+  const database = engine === sqlite ? join(home, "keelson.db") : await engine.place();
+  const store = { database, surroundings: { keelsonHome: home } };
+  const proxy = await openProxy(
+    { open: async () => database },
+    replies,
+    { ...store, ...config },
+    apis,
+  );
+  const { journal, database: reader } = proxy.keelson.stores;
+  return {
+    ...proxy,
+    home,
+    store,
+    hold: () => holdWriters(engine, database),
+    findSpool: () =>
+      join(
+        home,
+        readdirSync(home).find((name) => name.endsWith("-spool")),
+      ),
+    async listTypes(stream) {
+      return (await journal.query(reader, FULL_GRANT, { stream })).items.map(({ type }) => type);
+    },
+  };
+}
+const asking = (name, args) => ({ calls: [{ name, arguments: args }] });
+const countRequests = async (keelson) =>
+  (await keelson.usage()).rows.reduce((sum, { requests }) => sum + requests, 0);
+
+describe.each(engines)("the gateway while another writer has $name", (engine) => {
+  it("answers with the usual verdicts, and later journals what it would have", async () => {
+    const script = [asking("order"), asking("refund"), asking("wipe"), { text: "Done." }];
+    const { keelson, chat, hold, listTypes } = await openBusyProxy(engine, [...script, ...script]);
+    async function converse(customer) {
+      const options = { "end-user": customer };
+      const first = await chat([user("Hi")], options);
+      const history = [user("Hi"), ...ran("order", "Order 7.", first.ids[0])];
+      const replies = [first];
+      for (const _ of script.slice(1)) replies.push(await chat(history, options));
+      expect(new Set(replies.map(({ run }) => run)).size).toBe(1);
+      const seen = replies.map(({ status, text, calls, hold }) => [status, text, calls, !!hold]);
+      return { run: first.run, seen };
+    }
+
+    const free = await converse("ann");
+    const release = await hold();
+    const busy = await converse("bob");
+    expect(busy.seen).toEqual(free.seen);
+    expect(await listTypes(busy.run)).toEqual([]);
+
+    await release();
+    await expect.poll(() => listTypes(busy.run)).toEqual(await listTypes(free.run));
+    expect((await keelson.inbox()).items).toHaveLength(2);
+    expect((await keelson.verify()).ok).toBe(true);
+  });
+
+  it("streams, and goes on from a reply that is not yet written", async () => {
+    const { send, hold } = await openBusyProxy(engine, () => ({ text: "Hello." }), {}, [
+      "chat",
+      "responses",
+    ]);
+    await hold();
+    const stream = await send("chat/completions", {
+      model: "m",
+      stream: true,
+      messages: [user("Hi")],
+    });
+    expect(await stream.text()).toMatch(/"stop"[\s\S]*\[DONE\]/);
+
+    const first = await send("responses", { model: "m", input: "Hi" });
+    const { id: previous_response_id } = await first.json();
+    const next = await send("responses", { model: "m", input: "More", previous_response_id });
+    expect([next.status, next.headers.get("x-keelson-run")]).toEqual([
+      200,
+      first.headers.get("x-keelson-run"),
+    ]);
+  });
+
+  it("counts what it has spent meanwhile against a budget", async () => {
+    const { chat, hold, requests } = await openBusyProxy(engine, () => ({ text: "Hello." }), {
+      budgets: { perKey: 200 },
+    });
+    async function spend() {
+      while ((await chat([user(`Hi ${requests.length}`)])).status === 200)
+        expect(requests.length).toBeLessThan(50);
+      return requests.length;
+    }
+    const release = await hold();
+    const paid = await spend();
+    await release();
+    expect(paid).toBeGreaterThan(0);
+    expect(await spend()).toBe(paid);
+  });
+
+  it("has its batches written once, though a crash leaves them in the spool", async () => {
+    const webhook = {
+      url: (await httpServer((_, response) => response.end())).url,
+      secret: "s".repeat(32),
+    };
+    const { keelson, store, chat, hold, findSpool, listTypes } = await openBusyProxy(
+      engine,
+      [asking("refund")],
+      { gateway: { webhook } },
+    );
+    const release = await hold();
+    const { run } = await chat([user("Hi")]);
+    const copy = tempFolder();
+    cpSync(findSpool(), copy, { recursive: true });
+    await release();
+    await expect.poll(() => readdirSync(findSpool())).toEqual([]);
+    const written = await listTypes(run);
+
+    cpSync(copy, findSpool(), { recursive: true });
+    await (await createKeelson({ ...store, background: false })).close();
+    await expect.poll(() => countRequests(keelson)).toBe(1);
+    await expect.poll(() => readdirSync(findSpool())).toEqual([]);
+    expect(await listTypes(run)).toEqual(written);
+    expect(await keelson.stores.jobs.unfinished(undefined, "gateway.webhook")).toHaveLength(1);
+  });
+
+  it.each([
+    ["is in the spool", false],
+    ["an ended process had kept out of the redaction's reach", true],
+  ])("erases what %s of a customer, and keeps the usage", async (_, isOutOfReach) => {
+    const { keelson, store, home, chat, hold, findSpool } = await openBusyProxy(engine, () =>
+      asking("refund", { note: "quokka" }),
+    );
+    await chat([user("Hello.")], { "end-user": "ann", conversation: "earlier" });
+    const release = await hold();
+    const { run } = await chat([user("I live at Wombat Lane.")], {
+      "end-user": "ann",
+      conversation: "c",
+    });
+    await keelson.close();
+    const [spool, away] = [findSpool(), join(tempFolder(), "spool")];
+    // No process has this id.
+    const disown = (name) => name.replace(`-${process.pid}-`, "-4194305-");
+    for (const name of readdirSync(spool)) renameSync(join(spool, name), join(spool, disown(name)));
+    if (isOutOfReach) renameSync(spool, away);
+    await release();
+
+    const next = await createKeelson({ ...store, background: false });
+    await redact(next, { endUser: "ann" });
+    if (isOutOfReach) renameSync(away, spool);
+    await expect.poll(() => countRequests(next)).toBe(2);
+    const { items } = await next.stores.journal.query(next.stores.database, FULL_GRANT, {
+      stream: run,
+    });
+    expect(items.flatMap(({ payload }) => payload ?? [])).toEqual([]);
+    await next.close();
+    expect(await foundIn(home, ["wombat", "quokka"])).toEqual([]);
+  });
+});
+
+it("gives a paid answer that it can neither write nor keep, and pays for no more until it has", async () => {
+  const answer = async () => {
+    release ??= await hold();
+    return { role: "assistant", content: "Hello." };
+  };
+  const reply = async (response) => {
+    const choices = [{ index: 0, finish_reason: "stop", message: await answer() }];
+    response
+      .setHeader("content-type", "application/json")
+      .end(JSON.stringify({ id: "r", choices }));
+  };
+  let release;
+  const { keelson, home, chat, hold, requests } = await openBusyProxy(sqlite, () => reply);
+  writeFileSync(join(home, "keelson.db-spool"), "A file, where the folder should be.");
+
+  expect(await chat([user("Hi")])).toMatchObject({ status: 200, text: "Hello." });
+  expect([(await chat([user("More")])).status, requests.length]).toEqual([503, 1]);
+  expect((await keelson.status()).subsystems).toContainEqual(
+    expect.objectContaining({ name: "spool", state: "failed" }),
+  );
+
+  await release();
+  expect((await chat([user("More")])).status).toBe(200);
+  expect(await countRequests(keelson)).toBe(2);
+});
