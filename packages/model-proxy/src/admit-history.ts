@@ -106,9 +106,9 @@ export function openHistory({ recorder, namer, receipts, keepsText }: HistoryDep
       else if (isAfterSkill) {
         const { skill, typed } = splitSkillTurn(turn.content);
         await hearRelayed(skill);
-        await conversation.hear(turn.kind, typed);
+        await conversation.hear(turn.kind, typed, { speaker: turn.speaker });
         isAfterSkill = typed.length === 0;
-      } else await conversation.hear(turn.kind, turn.content);
+      } else await conversation.hear(turn.kind, turn.content, { speaker: turn.speaker });
     }
     namer.beginNewTurn();
     return results;

@@ -47,6 +47,8 @@ export interface RunPosition {
   readonly labels?: Labels;
   /** The call is a step that is journaled already, so only its verdict and its admission are to be added. */
   readonly isInStep?: boolean;
+  /** The name that a user's message came with. It gives no authority, and is kept so that their words can be erased. */
+  readonly speaker?: string;
 }
 
 /** Where a conversation is written down. */

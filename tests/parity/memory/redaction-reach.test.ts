@@ -18,6 +18,25 @@ const listAll = async (methods) => (await textsOf(methods, "desk marlowe")).sort
 const readTask = async (keelson, { run }) => (await keelson.runsShow({ id: run })).task;
 
 describe.each(engines)("what a redaction reaches, on $name", (engine) => {
+  it("finds a person at the gateway by a message's name, and leaves what others said", async () => {
+    const { keelson, chat } = await openProxy(engine, ({ messages }) => ({
+      text: `Noted: ${messages.at(-1).content}`,
+    }));
+    const by = (name, content) => ({ ...user(content), name });
+    const own = "My quokka sleeps in the shed behind the old red bakery.";
+    await chat([by("Ana_Silva", "Book the numbat room.")], { conversation: "alone" });
+    await chat([by("Bo", "I have a wombat."), by("Ana_Silva", own)], { conversation: "both" });
+    const findWords = (text) => ["numbat", "quokka", "wombat"].filter((one) => text.includes(one));
+
+    const { path } = await exportTo(keelson, { person: "Ana" });
+    expect(findWords(readFileSync(path, "utf8"))).toEqual(["numbat", "quokka"]);
+    const { erased } = await redact(keelson, { person: "Ana Silva" });
+    expect(erased).toEqual({ messages: 1, runs: 1 });
+    expect(findWords(await dump(keelson))).toEqual(["wombat"]);
+    expect(await dump(keelson)).not.toMatch(/silva/i);
+    expect((await keelson.verify()).ok).toBe(true);
+  });
+
   it("keeps to the current project, and says where else the end user is", async () => {
     const { keelson } = await openKeelson(engine);
     const own = actFor(keelson, "42");

@@ -122,6 +122,11 @@ export async function createAttributor(from: ReadContext): Promise<Attributor> {
       const authors = named && isUsers ? [] : [actor];
       return { ...common, kind: "message", endUser, conversation, people, authors };
     }
+    // Several people can share a run. The providers' `name` field has `_` in place of a space.
+    if (isUsers && named) {
+      const spaced = named.includes("_") ? [named.replaceAll("_", " ")] : [];
+      return { ...common, ...streams.get(stream), kind: "message", people: spaced };
+    }
     // A request of Keelson's own stands alone in its stream, and has its run's id for a conversation.
     if (type === ModelAnswered.type && !isRun(stream))
       return { ...common, ...streams.get(conversation ?? ""), kind: "usage", endUser };

@@ -1,5 +1,5 @@
 import { FULL_GRANT, toBatches } from "@keelson/core-contracts";
-import { ModelAnswered, RunStarted } from "@keelson/runs";
+import { ModelAnswered, RunStarted, UserMessage } from "@keelson/runs";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
@@ -37,8 +37,8 @@ export interface Criteria {
 export interface Choice extends Criteria {
   /** Memories, sources and messages, in any status. */
   readonly records: readonly StoredRecord[];
-  /** Runs, apps' events, allowances, schedules, and whatever else was named by its id. */
-  readonly others: readonly Pick<Attribution, "id" | "kind">[];
+  /** Runs, a person's messages in shared runs, apps' events, allowances, schedules, and whatever else was named by its id. */
+  readonly others: readonly Pick<Attribution, "id" | "kind" | "endUser">[];
   readonly attributor: Attributor;
 }
 
@@ -85,12 +85,17 @@ export async function chooseContent(
     : undefined;
   const matcher = person && createPersonMatcher(person);
   const chosen: Attribution[] = [];
+  const sharedRuns = new Set<string | undefined>();
   for (const item of candidates) {
     if (matcher?.owns(item) ?? true) chosen.push(item);
+    else if (item.isOwnWords) sharedRuns.add(item.stream);
     await from.pace();
   }
+  // A run in which nobody else spoke is theirs, with its replies and its calls.
+  const widen = (item: Attribution): Attribution =>
+    item.kind === "message" && !sharedRuns.has(item.stream) ? { ...item, kind: "run" } : item;
   const found = [
-    ...chosen.filter(({ id }) => !records.has(id)).map(toOther),
+    ...chosen.filter(({ id }) => !records.has(id)).map((item) => toOther(widen(item))),
     ...(await requireOthers(
       from,
       attributor,
@@ -155,17 +160,20 @@ const standsForOther = ({ type, stream }: EventKey) =>
     ? type === RunStarted.type
     : isAppEvent(type) || type === ALLOWANCE_GIVEN || type === ModelAnswered.type;
 
-/** Finds at least those runs, allowances, apps' events, requests and schedules that have the selection's labels. */
+/** Finds at least those runs, allowances, apps' events, requests and schedules that have the selection's labels, and for a person what users said in runs. */
 async function* findOthers(
   from: PacedContext,
   attributor: Attributor,
-  { selection: { endUser, conversation }, project }: Criteria,
+  { selection: { endUser, conversation, person }, project }: Criteria,
 ): AsyncGenerator<Attribution> {
   const { journal, artifacts, reader } = from;
+  const isWanted = (key: EventKey) =>
+    standsForOther(key) ||
+    (person !== undefined && isRun(key.stream) && key.type === UserMessage.type);
   const pick = (keys: EventKey[]) =>
-    keys.filter((key) => key.project === (project ?? key.project) && standsForOther(key));
+    keys.filter((key) => key.project === (project ?? key.project) && isWanted(key));
 
-  if (endUser === undefined && conversation === undefined) {
+  if (person !== undefined || (endUser === undefined && conversation === undefined)) {
     for (const one of project ? [project] : await journal.projects(reader, FULL_GRANT))
       yield* scanEvents(from, attributor, { project: one }, { pick });
   } else {
@@ -191,9 +199,10 @@ async function* findOthers(
 }
 
 /** A run or an allowance is erased as a whole stream. */
-export const toOther = ({ id, stream = id, kind }: Attribution) => ({
+export const toOther = ({ id, stream = id, kind, endUser }: Attribution) => ({
   id: kind === "run" || kind === "allowance" ? stream : id,
   kind,
+  endUser,
 });
 
 /** Throws unless each id names an event, or a stream such as a run, that has not been erased. */

@@ -46,21 +46,28 @@ export async function listCopiedPhrases(
       const source = sources.get(id);
       if (source && quote) found.push({ phrases: [quote], source, isNamed: true, quotedBy });
     }
-  for (const { id: stream } of others.filter(({ kind }) => kind === "run")) {
-    await attributor.learnRuns([stream]);
-    const said = queryAllEvents(from.journal, from.reader, FULL_GRANT, {
-      stream,
-      types: [UserMessage.type],
-      limit: 100,
-    });
-    for await (const event of said) {
-      const phrases = listPassages(payloadOf(UserMessage, event)?.text ?? "").filter(
-        ({ length }) => length >= MIN_LENGTH.inBulk,
-      );
-      found.push({ phrases, source: toSource(attributor.attributeEvent(event)), isNamed: false });
-    }
+  for await (const event of readWordsInRuns(from, others)) {
+    await attributor.learnRuns([event.stream]);
+    const phrases = listPassages(payloadOf(UserMessage, event)?.text ?? "").filter(
+      ({ length }) => length >= MIN_LENGTH.inBulk,
+    );
+    const source = toSource({ ...attributor.attributeEvent(event), kind: "run" });
+    found.push({ phrases, source, isNamed: false });
   }
   return found.filter(({ phrases }) => phrases.length > 0);
+}
+
+/** Reads what users said in the chosen runs, and the messages that were chosen from other runs. */
+async function* readWordsInRuns({ journal, reader }: ReadContext, others: Choice["others"]) {
+  for (const { id, kind } of others) {
+    if (kind === "message") yield* (await journal.find(reader, FULL_GRANT, [id])).values();
+    if (kind === "run")
+      yield* queryAllEvents(journal, reader, FULL_GRANT, {
+        stream: id,
+        types: [UserMessage.type],
+        limit: 100,
+      });
+  }
 }
 
 const listPassages = (text: string) =>

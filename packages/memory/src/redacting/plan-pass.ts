@@ -27,7 +27,14 @@ export const toCovered = (
   copied: readonly CopiedPhrases[],
 ): Covered => ({
   ids: [...derived, ...records, ...others].map(({ id }) => id),
-  endUsers: [...new Set(records.flatMap(({ body }) => body.endUser ?? []))],
+  endUsers: [
+    ...new Set(
+      [
+        ...records.map(({ body }) => body),
+        ...others.filter(({ kind }) => kind === "message"),
+      ].flatMap(({ endUser }) => endUser ?? []),
+    ),
+  ],
   copied,
 });
 

@@ -235,14 +235,15 @@ export const chat: Protocol = {
   readTurns(request) {
     requireRequestShape(Request, request);
     return (request as z.input<typeof Request>).messages.map((message): WireTurn => {
-      const { role, content, tool_calls, tool_call_id } = message;
+      const { role, content, name, tool_calls, tool_call_id } = message;
       if (role === "assistant")
         return {
           kind: role,
           content: [{ type: "text", text: extractText(content), annotations: message.annotations }],
           calls: (tool_calls ?? []).map((call) => ({ ...toToolCall(call), id: call.id ?? "" })),
         };
-      if (role !== "tool") return { kind: parseSpeakerRole(role), content };
+      const speaker = typeof name === "string" && name !== "" ? name : undefined;
+      if (role !== "tool") return { kind: parseSpeakerRole(role), content, speaker };
       const replace = (value: unknown) => void Object.assign(message, { content: value });
       return {
         kind: "result",

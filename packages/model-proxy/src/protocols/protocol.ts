@@ -6,7 +6,7 @@ import { isForeignBlock } from "@keelson/safety";
 
 /** One message or result in a request's history, in any protocol. `content` is text, or a list of blocks. */
 export type WireTurn =
-  | { readonly kind: "user" | "system"; readonly content: unknown }
+  | { readonly kind: "user" | "system"; readonly content: unknown; readonly speaker?: string }
   | {
       readonly kind: "assistant";
       readonly content: unknown;

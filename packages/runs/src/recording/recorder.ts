@@ -211,7 +211,7 @@ export function createRecorder(
 
     async recordMessage(
       parts,
-      { key = nameOnce("speech"), causeId = startId, labels: given = labels } = {},
+      { key = nameOnce("speech"), causeId = startId, labels: given = labels, speaker } = {},
     ) {
       for (const [at, part] of keepsMetadataOnly ? [] : parts.entries()) {
         const { role, storedText: text = part.text, origin, isIncomplete } = part;
@@ -222,8 +222,15 @@ export function createRecorder(
         queue.add({
           skipIfStored: identity && deriveEventId(run.project, identity),
           async draft() {
-            const kept = cutText((await redactValue(text)).value, MAX_KEPT_CHARACTERS);
-            const payload = { text: kept, recallable: false, continues, isIncomplete };
+            const keep = async (words: string) =>
+              cutText((await redactValue(words)).value, MAX_KEPT_CHARACTERS);
+            const payload = {
+              text: await keep(text),
+              recallable: false,
+              continues,
+              isIncomplete,
+              speaker: role === "user" && speaker ? await keep(speaker) : undefined,
+            };
             const own = { ...envelope, ...given, origin, causeId, identity };
             return [draft(MESSAGE_EVENTS[role], payload, own)];
           },
