@@ -15,6 +15,7 @@ export type { EventQuery, EventWithCursor } from "./reading/query.js";
 
 // Retention and erasure.
 export type { AgedEvent } from "./archive/retention.js";
+export type { EventKey, ScanOptions, ScanRange } from "./reading/scan.js";
 export { deriveErasureStream } from "./writing/erasure-events.js";
 
 // Writing without waiting for other writers.

@@ -82,6 +82,11 @@ export interface Jobs extends JobWorker {
    * and so is not listed.
    */
   unfinished(reader?: Reader, kind?: string): Promise<UnfinishedJob[]>;
+  /** Reads the payloads of the jobs of a type that are waiting, are running or have failed. */
+  listPayloads<Payload extends z.ZodType>(
+    reader: Reader,
+    type: JobKind<Payload>,
+  ): Promise<z.output<Payload>[]>;
 }
 
 /** Creates a job queue. Migrate its `part`, and then call `work` or `runDue` to run jobs. */
@@ -181,6 +186,12 @@ export function createJobs(deps: JobsDeps): Jobs {
 
     ...createWorker({ database, now, ids, leaseMs }, types),
     register: (type) => void types.push(type),
+
+    async listPayloads(reader, { kind, payload: schema }) {
+      const jobs = reader.tables<Tables>().selectFrom("jobs").where("kind", "=", kind);
+      const rows = await jobs.select("payload").orderBy("id").execute();
+      return rows.map(({ payload }) => parse(schema, JSON.parse(payload), `${kind} payload`));
+    },
 
     unfinished: (reader = database, kind) =>
       reader

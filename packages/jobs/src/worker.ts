@@ -1,11 +1,8 @@
-import { type BackgroundTask, parse, repeat } from "@keelson/core-contracts";
-import type { Reader } from "@keelson/database";
-import type { z } from "zod";
-import type { JobKind, JobType } from "./job-type.js";
+import { type BackgroundTask, repeat } from "@keelson/core-contracts";
+import type { JobType } from "./job-type.js";
 import { createLeases, type LeaseDeps } from "./leases.js";
 import { type JobAttempt, runAttempt } from "./run-attempt.js";
 
-import type { Tables } from "./tables.js";
 import { rescheduleAfterClockChange } from "./timing.js";
 
 const POLL_MS = 1000;
@@ -18,11 +15,6 @@ export interface JobWorker {
    * the job is gone, or another worker holds it.
    */
   runNow(id: string, signal?: AbortSignal): Promise<boolean>;
-  /** Reads the payloads of the jobs of a type that are waiting, are running or have failed. */
-  listPayloads<Payload extends z.ZodType>(
-    reader: Reader,
-    type: JobKind<Payload>,
-  ): Promise<z.output<Payload>[]>;
   /** Attempts jobs as they fall due, until it is stopped. Different kinds run in parallel. */
   work(onError: (error: unknown) => void): BackgroundTask;
 }
@@ -55,12 +47,6 @@ export function createWorker(deps: LeaseDeps, types: readonly JobType[]): JobWor
       const claimed = await claim(types, id);
       if (claimed) await runAttempt(deps, leases, { ...claimed, stopping, isAwaited: true });
       return claimed !== undefined;
-    },
-
-    async listPayloads(reader, { kind, payload: schema }) {
-      const jobs = reader.tables<Tables>().selectFrom("jobs").where("kind", "=", kind);
-      const rows = await jobs.select("payload").orderBy("id").execute();
-      return rows.map(({ payload }) => parse(schema, JSON.parse(payload), `${kind} payload`));
     },
 
     work(onError) {

@@ -96,6 +96,7 @@ async function planAgain(
   { task, choice, planner }: Redacting,
   { after, ids = [], masked }: Again,
 ): Promise<PlacedPass> {
+  await host.flush?.();
   const position = await from.journal.position(from.reader);
   let covered: Covered | undefined;
   if (task.text === undefined && !isWholeProject(task)) {

@@ -1,4 +1,5 @@
 import { FULL_GRANT, toBatches } from "@keelson/core-contracts";
+import type { EventKey } from "@keelson/event-store";
 import { ModelAnswered, RunStarted, UserMessage } from "@keelson/runs";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -16,7 +17,7 @@ import {
 import { findHeldAllowances } from "./given-allowances.js";
 import type { PacedContext } from "./pacing.js";
 import { type ChosenPerson, createPersonMatcher, resolvePerson, toNamesKey } from "./person.js";
-import { type EventKey, scanEvents } from "./scan-store.js";
+import { scanEvents } from "./scan-store.js";
 import {
   hasLabels,
   hasSelection,

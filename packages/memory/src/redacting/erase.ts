@@ -16,6 +16,8 @@ import type { PacedContext } from "./pacing.js";
 export interface ErasureHost {
   /** Every part, the journal's and the artifact store's first. */
   readonly parts: readonly StorePart[];
+  /** Writes whatever the host has put off, so that a further pass finds it. */
+  flush?(): Promise<void>;
   /** Finds what has to go with these ids, such as the other identities of an entity. */
   findLinkedIds?(reader: Reader, ids: readonly string[]): Promise<string[]>;
 }

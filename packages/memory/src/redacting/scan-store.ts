@@ -1,12 +1,8 @@
 import { FULL_GRANT, toBatches } from "@keelson/core-contracts";
-import type { Journal, JournalEvent } from "@keelson/event-store";
+import type { EventKey, JournalEvent, ScanOptions, ScanRange } from "@keelson/event-store";
 import { type Filing, UsageKept } from "@keelson/runs";
 import { type Attribution, type Attributor, isRun } from "./attribution.js";
 import type { PacedContext } from "./pacing.js";
-
-type ScanRange = Parameters<Journal["scan"]>[1];
-type ScanOptions = NonNullable<Parameters<Journal["scan"]>[2]>;
-export type EventKey = Pick<JournalEvent, "id" | "project" | "stream" | "type">;
 
 /** Which part of the store to read. By default, all of it. */
 export interface StoreScan extends Pick<ScanOptions, "onDamaged"> {

@@ -60,7 +60,11 @@ export function createRedactor({
   memory,
   entities,
 }: RedactDeps): Redactor {
-  const host: ErasureHost = { parts, findLinkedIds: entities.findLinkedEntities };
+  const host: ErasureHost = {
+    parts,
+    findLinkedIds: entities.findLinkedEntities,
+    flush: spool.empty,
+  };
   const later = () => ({ runAt: memory.readAs(OWNER).now() + HEAD_START_MS });
   const resume = (task: RedactionTask) =>
     resumeRedaction(memory.readAs({ ...OWNER, entityId: task.actor }), host, task);
