@@ -59,7 +59,7 @@ for (const [name, { text }] of scripts)
 writeFileSync("dist/NOTICES.txt", noticesFor(scripts.flatMap(([, { inputs }]) => inputs)));
 
 /**
- * Each further file would cost a hook a few milliseconds. The last line tells builds apart, as `readBuildId` needs.
+ * Each further file would cost a hook a few milliseconds.
  * @param {Record<string, string>} replies
  */
 const writeMain = (replies) =>
@@ -72,7 +72,6 @@ const writeMain = (replies) =>
       BUILD_ID: JSON.stringify(id),
       FIXED_REPLIES: JSON.stringify(replies),
     },
-    footer: { js: `// ${id}` },
   });
 
 await writeMain({});

@@ -1,7 +1,7 @@
 // Runs the built command once for each message, so that its bundle is loaded only once.
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -9,7 +9,7 @@ import { runInThisContext } from "node:vm";
 
 const [folder, endMark] = process.argv.slice(2);
 const idleFolder = process.cwd();
-const build = readFileSync(join(folder, "main.cjs"), "latin1").trimEnd().slice(-12);
+const [, build] = /\bhook-(\w+)\.cjs/.exec(readdirSync(folder).join());
 const scripts = new Map();
 
 /** Runs one of the command's scripts as `load-script.ts` does, but only once. */

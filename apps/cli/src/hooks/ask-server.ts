@@ -1,5 +1,6 @@
 import type { Socket } from "node:net";
 import { resolve } from "node:path";
+import { getBuildId } from "../loading/build-id.js";
 import { locateHome } from "../loading/locate-home.js";
 import type { HookAnswer, HookInput, HookRequest } from "./hook-request.js";
 import {
@@ -7,7 +8,6 @@ import {
   createSocketReader,
   listSockets,
   type PayloadHeader,
-  readBuildId,
   resolveSocketFolder,
   type ServerMessage,
   SILENCE_MS,
@@ -28,7 +28,6 @@ interface ServerConnection extends SocketReader {
 
 /** Has a running `keelson mcp` of the same build answer a hook. Undefined if none does. */
 export async function askServer(
-  bundle: string,
   request: HookRequest,
   readInput: () => Promise<HookInput>,
 ): Promise<HookAnswer | undefined> {
@@ -36,7 +35,7 @@ export async function askServer(
   let timer: NodeJS.Timeout | undefined;
   try {
     const folder = resolveSocketFolder(resolve(request.cwd, locateHome(request.env)));
-    server = await findReadyServer(folder, listSockets(folder, readBuildId(bundle)), request);
+    server = await findReadyServer(folder, listSockets(folder, getBuildId()), request);
     if (!server) return undefined;
 
     const { socket } = server;

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { lstatSync, readdirSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import type { HookAnswer } from "./hook-request.js";
@@ -32,10 +32,6 @@ export const SILENCE_MS = 4000;
 const MAX_PATH_BYTES = 103;
 
 export const resolveSocketFolder = (home: string) => join(home, "sockets");
-
-/** Names a build, by the hash with which `bundle.js` ends its entry. */
-export const readBuildId = (bundle: string) =>
-  readFileSync(join(bundle, "main.cjs"), "latin1").trimEnd().slice(-12);
 
 /** Never on Windows, where Node can only listen on a named pipe, and cannot say who may open that. */
 export function isPrivateFolder(folder: string): boolean {

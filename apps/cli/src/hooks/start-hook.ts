@@ -1,5 +1,4 @@
 import { readSync } from "node:fs";
-import { dirname } from "node:path";
 import { readStdinUpTo } from "../terminal/read-stdin-up-to.js";
 import { askServer } from "./ask-server.js";
 import { DEADLINE_MS, type HookInput, type HookRequest, MAX_PAYLOAD_MIB } from "./hook-request.js";
@@ -18,7 +17,7 @@ export async function startHook(beside: string, args: string[]): Promise<boolean
   };
 
   const answer =
-    (await askServer(dirname(beside), request, readInput)) ??
+    (await askServer(request, readInput)) ??
     (await (await import("./load-hook.js")).runCachedHook(beside, request, readInput));
   if (!answer) return false;
   if (answer.stdout) process.stdout.write(answer.stdout);

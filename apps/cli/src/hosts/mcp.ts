@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
 import { PAGE_TOOL } from "@keelson/checkpoint";
 import { coreFault } from "@keelson/core-contracts";
 import { type KeelsonConfig, operations } from "@keelson/runtime";
@@ -7,7 +6,7 @@ import { resolveHome, resolvePolicyFile } from "@keelson/runtime/gate";
 import { type Command, Option } from "commander";
 import { applyClientServers } from "../clients/client-flag.js";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
-import { readBuildId } from "../hooks/hook-socket.js";
+import { getBuildId } from "../loading/build-id.js";
 import { GROUPS } from "../operations/presentation.js";
 import { readEnvKey } from "../read-env-key.js";
 import { warn } from "../terminal/report.js";
@@ -66,7 +65,7 @@ export function addMcp(program: Command, signal: AbortSignal): void {
         const { serveHooks } = await import("../hooks/serving/serve-hooks.js");
         const stopServingHooks = await serveHooks({
           home: resolveHome(process.env),
-          build: readBuildId(dirname(import.meta.filename)),
+          build: getBuildId(),
           onError: warn,
         });
         await serveStdio(keelson, {

@@ -3,11 +3,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
+import { getBuildId } from "./build-id.js";
 import { openCodeCache } from "./code-cache.js";
 import { locateHome } from "./locate-home.js";
-
-/** The hash in the names of the scripts, which `bundle.js` fills in. */
-declare const BUILD_ID: string;
 
 export interface LoadedScript<Exports> {
   readonly exports: Exports;
@@ -18,7 +16,7 @@ export interface LoadedScript<Exports> {
 /** Runs one of the scripts that `bundle.js` has put in `folder`, from V8's code cache if there is one. */
 export function loadScript<Exports>(folder: string, name: string): LoadedScript<Exports> {
   const requireOutside = createRequire(join(folder, "main.cjs"));
-  const filename = requireOutside.resolve(`./${name}-${BUILD_ID}.cjs`);
+  const filename = requireOutside.resolve(`./${name}-${getBuildId()}.cjs`);
   const cache = openCodeCache(filename, () => locateHome(process.env));
   const script = new Script(readFileSync(filename, "latin1"), {
     filename,

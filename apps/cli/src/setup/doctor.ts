@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { dirname } from "node:path";
 import { getErrorMessage, resolveDefaultProject, toLocalDay } from "@keelson/core-contracts";
 import { type Keelson, loadConfig, openHome, readPolicy } from "@keelson/runtime";
 import { resolvePolicyFile } from "@keelson/runtime/gate";
@@ -8,8 +7,9 @@ import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { prepareInstall } from "../clients/install.js";
 import { createLauncher } from "../clients/launcher.js";
 import { isPaused } from "../guard/pause.js";
-import { readBuildId, resolveSocketFolder } from "../hooks/hook-socket.js";
+import { resolveSocketFolder } from "../hooks/hook-socket.js";
 import { checkServing } from "../hooks/serving/check-serving.js";
+import { getBuildId } from "../loading/build-id.js";
 import { formatCounts } from "../terminal/layout.js";
 import { withKeelson } from "../with-keelson.js";
 
@@ -132,7 +132,7 @@ async function checkHooks(home: string): Promise<CheckResult | undefined> {
   const isInUse =
     existsSync(resolveSocketFolder(home)) ||
     CLIENT_NAMES.some((name) => existsSync(createLauncher(home, name).script));
-  return isInUse ? checkServing(home, readBuildId(dirname(import.meta.filename))) : undefined;
+  return isInUse ? checkServing(home, getBuildId()) : undefined;
 }
 
 async function checkClient(home: string, name: ClientName): Promise<CheckResult | undefined> {
