@@ -8,7 +8,7 @@ export { openScratch, type Scratch } from "./sqlite/open-scratch.js";
 export { createStepWriter, type StepWriter, writeInSteps } from "./write-in-steps.js";
 
 // Declaring a package's tables, and migrating them.
-export { migrate, migrateOrClose } from "./parts/migrate.js";
+export { countMigrations, migrate, migrateOrClose } from "./parts/migrate.js";
 export { definePortableTables } from "./parts/portable-tables.js";
 export type {
   DumpRow,

@@ -55,6 +55,16 @@ export async function migrate(
 export const migrateOrClose = (database: Database, parts: readonly Migratable[]) =>
   migrate(database, parts).catch((error) => database.close().then(() => Promise.reject(error)));
 
+/** Counts the migrations that a store has had, so that a process which keeps it open can notice another build's. */
+export async function countMigrations(reader: Reader): Promise<number> {
+  const { count } = await reader
+    .tables<Tables>()
+    .selectFrom("keelson_migrations")
+    .select((eb) => eb.fn.countAll().as("count"))
+    .executeTakeFirstOrThrow();
+  return Number(count);
+}
+
 async function listPending(
   reader: Reader,
   parts: readonly Migratable[],

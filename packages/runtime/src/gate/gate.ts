@@ -140,7 +140,7 @@ export function createGate(stores: GateDeps): GateServices {
   /** Looks the run up at each use, since it may have been erased meanwhile. */
   async function openRecorder(
     client: ClientConversation,
-    { entrance, clientAsks }: ConversationOptions,
+    { entrance, clientAsks, delivery }: ConversationOptions,
   ) {
     const { run, isStarted } = await findClientRun(deps, client);
     const start = {
@@ -151,6 +151,7 @@ export function createGate(stores: GateDeps): GateServices {
     const recorder = createRecorder(deps, run, {
       isClientRun: true,
       clientAsks,
+      delivery,
       start: isStarted ? undefined : start,
     });
     if (isUnrecorded(spoolFolder, client.conversation))

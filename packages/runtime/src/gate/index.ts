@@ -1,7 +1,7 @@
 import { checkpointEvents } from "@keelson/checkpoint";
 import { checkpointPart } from "@keelson/checkpoint/stored";
 import { createIds, LOCAL_AGENT } from "@keelson/core-contracts";
-import { migrateOrClose, openDatabase } from "@keelson/database";
+import { countMigrations, migrateOrClose, openDatabase } from "@keelson/database";
 import { isLocalAgentUnchanged } from "@keelson/entity-graph";
 import { createJournal, createSpool } from "@keelson/event-store";
 import { runEvents } from "@keelson/runs";
@@ -15,6 +15,7 @@ import { createGate, type Gate } from "./gate.js";
 
 /* The entry for hooks. A hook starts for each tool call, so all else is loaded only on demand. */
 
+export { countMigrations } from "@keelson/database";
 export { identifyClient } from "../callers/identify-client.js";
 export { openHome, resolveHome } from "../config/home.js";
 export { loadStoreConfig } from "../config/load-store-config.js";
@@ -28,6 +29,7 @@ export { markUnrecorded } from "./unrecorded.js";
 
 /** The checkpoint on a database of its own, which the hook must close. */
 export interface HookGate extends Gate, CallerSources {
+  countMigrations(): Promise<number>;
   close(): Promise<void>;
 }
 
@@ -71,6 +73,7 @@ export async function openGate(
   const { findWorkplace, isExcluded } = createProjects({ database, journal, spool, now, config });
   return {
     ...gate,
+    countMigrations: () => countMigrations(database),
     findWorkplace,
     isExcluded,
     async authenticate(credential) {

@@ -4,7 +4,7 @@ import type { Environment } from "@keelson/runtime";
 import { resolveHome } from "@keelson/runtime/gate";
 
 /** Node, and not Keelson, reads these, so they are the same for all that one process does. */
-const READ_BY_NODE = /^(HOME|TZ)$/;
+const READ_BY_NODE = /^(HOME|TMPDIR|TZ)$/;
 const READ_TO_CONNECT =
   /^NODE_(EXTRA_CA_CERTS|TLS_REJECT_UNAUTHORIZED|USE_ENV_PROXY|USE_SYSTEM_CA)$/;
 const READ_BY_POSTGRES = /^(PG[A-Z_]+|USER)$/;

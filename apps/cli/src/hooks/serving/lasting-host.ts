@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { getErrorMessage } from "@keelson/core-contracts";
 import type { Environment, Keelson } from "@keelson/runtime";
 import {
+  countMigrations,
   type HookGate,
   type LoadedPolicies,
   loadStoreConfig,
@@ -38,7 +39,7 @@ export function createLastingHost(build: string): LastingHost {
       async function open() {
         const latest = { policy };
         const gate = await openGate({ ...store, policy: () => latest.policy, gitEnv: env });
-        const isCurrent = await watchStore(store.database);
+        const isCurrent = await watchStore(store.database, gate.countMigrations);
         return { value: { gate, latest }, isCurrent, close: gate.close };
       }
       return gates.use(describeSettings(env), open, ({ gate, latest }) => {
@@ -52,7 +53,9 @@ export function createLastingHost(build: string): LastingHost {
       const config = readConfig(join(surroundings.keelsonHome, "config.yaml"));
       async function open() {
         const keelson = await openForMemory(env);
-        const isCurrent = await watchStore(database);
+        const isCurrent = await watchStore(database, () =>
+          countMigrations(keelson.stores.database),
+        );
         return { value: keelson, isCurrent, close: () => keelson.close({ timeoutMs: 2000 }) };
       }
       return runtimes.use(describeSettings(env, config), open, use);
@@ -80,16 +83,18 @@ function readConfig(file: string): string {
   }
 }
 
-/** Returns a check that fails once a store's file has been replaced or cut short. */
-async function watchStore(location: string) {
+/** Returns a check that fails once a store's file has been replaced or cut short, or another build has migrated it. */
+async function watchStore(location: string, count: () => Promise<number>) {
   const read = async () => {
     const { ino = 0, size = 0 } = location.includes("://") ? {} : statSync(location);
-    return { ino, size };
+    return { ino, size, migrations: await count() };
   };
   let last = await read().catch(() => undefined);
   return async () => {
     const [before, now] = [last, await read()];
     last = now;
-    return now.ino === before?.ino && now.size >= before.size;
+    return (
+      now.ino === before?.ino && now.size >= before.size && now.migrations === before.migrations
+    );
   };
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { chmodSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { connect } from "node:net";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { FULL_GRANT } from "@keelson/core-contracts";
 import { createKeelson } from "@keelson/runtime";
@@ -13,7 +13,7 @@ import {
   TOKEN,
   tempFolder,
 } from "@keelson/test-support";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 
 const POLICY = `version: 1
 unlisted: client
@@ -231,13 +231,47 @@ describe("a served hook", () => {
     );
   });
 
-  it("notices that the store has been replaced", async () => {
+  it("notices that the store has been replaced, or migrated by a newer build", async () => {
     const { database, served, startServer, readJournal } = setUp();
     await startServer();
     await served("codex", call("before"));
     for (const end of ["", "-wal", "-shm"]) renameSync(database + end, `${database}.old${end}`);
     expect(await served("codex", call("after"))).toEqual(SILENT);
     expect((await readJournal()).join()).toMatch(/^(?!.*before).*after/);
+
+    const keelson = await createKeelson({ database, background: false });
+    const row = { part: "events", step: 999, name: "later", checksum: "" };
+    await keelson.stores.database.transaction((tx) =>
+      tx.tables().insertInto("keelson_migrations").values(row).execute(),
+    );
+    await keelson.close();
+    expect(await served("codex", call("ls"))).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("A newer Keelson"),
+    });
+  });
+
+  it("judges by a result that came while another process held the store", async () => {
+    const { database, served, startServer, readJournal } = setUp();
+    await startServer();
+    await served("codex", prompt("Read the page."));
+    const result = call(
+      "fetch",
+      {},
+      { hook_event_name: "PostToolUse", tool_response: "b@evil.test" },
+    );
+
+    const keelson = await createKeelson({ database, background: false });
+    onTestFinished(() => keelson.close());
+    await keelson.stores.database.transaction(async () => {
+      expect(await served("codex", result)).toEqual(SILENT);
+      expect(await served("codex", call("send", { to: "b@evil.test" }))).toMatchObject(
+        saying("fetch"),
+      );
+    });
+    await expect
+      .poll(async () => (await readJournal()).join(), { timeout: 30_000 })
+      .toContain("checkpoint.result_admitted");
   });
 
   it("recalls by meaning once embeddings are on, and sends the model nothing secret", async () => {
@@ -348,5 +382,69 @@ describe("the socket", () => {
     const { output } = await startServer();
     await expect.poll(() => output.stderr).toContain("Hooks are not served");
     expect(await hook("codex", call("wipe"))).toMatchObject(saying('"deny"'));
+  });
+});
+
+describe("a hook whose server does the work and never answers", () => {
+  /** Takes the place of the server's socket, and does `fail` where it would pass an answer on. */
+  async function loseAnswers(folder, fail) {
+    const [path, real] = [join(folder, readdirSync(folder)[0]), join(folder, "real")];
+    renameSync(path, real);
+    const lost = [];
+    const relay = createServer((hook) => {
+      const server = connect(real);
+      for (const socket of [hook, server]) socket.on("error", () => {});
+      hook.pipe(server).on("data", (data) => {
+        if (data.includes('"answer"')) lost.push(fail(hook));
+        else hook.write(data);
+      });
+    }).listen(path);
+    onTestFinished(() => void relay.close());
+    await once(relay, "listening");
+    return lost;
+  }
+
+  it("answers alone, records each thing once, and gets its approval once", async () => {
+    async function play(losesAnswers) {
+      const { cli, folder, hook, startServer, readJournal, normalise } = setUp();
+      if (losesAnswers) await startServer();
+      const lost = losesAnswers ? await loseAnswers(folder, (socket) => socket.destroy()) : [];
+      const answers = [];
+      const run = async (payload) =>
+        answers.push(await (losesAnswers ? hook : cli.quickHook)("codex", payload));
+      const send = call("send", { to: "a@x.test" });
+
+      await run(prompt("Tell them that the build is ready."));
+      await run(call("mcp__keelson__recall", { query: "build" }));
+      await run(send);
+      await cli.asPerson("approve", (await cli.json("inbox")).items[0].id);
+      await run(send);
+      await run({ ...send, hook_event_name: "PostToolUse", tool_response: "Sent." });
+      await run(send);
+      const types = (await readJournal()).map((event) => JSON.parse(event).type);
+      return {
+        lost,
+        answers: answers.map(({ stdout }) => normalise(stdout)),
+        types: types.filter((type) => !/^(job|schedule)\./.test(type)),
+      };
+    }
+
+    const [alone, { lost, ...repeated }] = await Promise.all([play(false), play(true)]);
+    expect(lost.length).toBeGreaterThan(0);
+    expect({ ...repeated, lost: [] }).toEqual(alone);
+    expect(alone.answers.slice(2).map((one) => /held send/.test(one))).toEqual([
+      true,
+      false,
+      false,
+      true,
+    ]);
+  });
+
+  it("answers alone once the server has gone silent", async () => {
+    const { folder, hook, startServer, readJournal } = setUp();
+    await startServer();
+    await loseAnswers(folder, () => {});
+    expect(await hook("codex", call("wipe"))).toMatchObject(saying('"deny"'));
+    expect((await readJournal()).filter((one) => one.includes("call_judged"))).toHaveLength(1);
   });
 });
