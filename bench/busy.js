@@ -109,7 +109,7 @@ const PHASES = {
   },
   "a redaction by the command": () => {
     const { endUser, reason } = nextRedaction();
-    return command(["redact", "--end-user", endUser, "--reason", reason, "--confirm"]);
+    return command(["redact", "--end-user", endUser, "--reason", reason, "--yes"]);
   },
   "a redaction through the gateway": () => post("redact", { ...nextRedaction(), confirm: true }),
   // `import` reads a local file and has no route, so this is how an app imports through a gateway.

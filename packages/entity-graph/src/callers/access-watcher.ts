@@ -1,4 +1,5 @@
 import type { Caller, Fault } from "@keelson/core-contracts";
+import { readOrElse } from "@keelson/event-store";
 import type { EntityGraphDeps } from "../deps.js";
 import { readRevision } from "../storage/revision.js";
 import type { CallerResolver } from "./caller-resolver.js";
@@ -65,7 +66,8 @@ export function createAccessWatcher(
       const result = await work()
         .catch((error) => Promise.reject(lost ?? error))
         .finally(stop);
-      lost ??= await findAccessLoss(caller);
+      // As in a poll, a database that is down has demoted nobody, and the work may have been paid for.
+      lost ??= await readOrElse(findAccessLoss(caller), undefined);
       if (lost) throw lost;
       return result;
     },

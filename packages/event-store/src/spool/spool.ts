@@ -88,7 +88,7 @@ export interface Spool {
 }
 
 /** Longer than other writers' ordinary transactions. Other machines cannot see a spool, so Postgres gets more. */
-const WAIT_MS = { sqlite: 100, postgres: 250 };
+const WAIT_MS = { sqlite: 40, postgres: 250 };
 const REQUIRED_WAIT_MS = 2000;
 const RETRY_MS = 200;
 const FLUSH_MS = 500;
@@ -100,7 +100,7 @@ const DRAFT_LIFE_MS = 60_000;
 const isPassingFault = (error: unknown) =>
   ["database_busy", "database_unavailable", "commit_unknown"].includes(getErrorCode(error) ?? "");
 
-/** For a read that only saves work, and must not lose a write: gives `fallback` while the store is out of reach. */
+/** For a read whose failure must not lose a write or an answer: gives `fallback` while the store is out of reach. */
 export const readOrElse = <Found>(reading: Promise<Found>, fallback: Found): Promise<Found> =>
   reading.catch((error) => (isPassingFault(error) ? fallback : Promise.reject(error)));
 
