@@ -212,6 +212,25 @@ describe.each(engines)("an import in steps on $name", (engine) => {
     expect(Math.max(...sizes)).toBeLessThanOrEqual(1000);
   });
 
+  it("adds many messages in steps if they have ids, and otherwise all or none", async () => {
+    const { keelson, database, watch } = await openWatched(engine);
+    const add = (toId) =>
+      keelson.messagesAdd({
+        conversation: "c",
+        messages: count(500, (n) => ({ id: toId(n), role: "user", content: `Message ${n}.` })),
+      });
+    const countStored = async () => (await readTables(database)).events.length;
+
+    watch(killAfter(1));
+    await expect(add((n) => `m${n}`)).rejects.toThrow("Killed");
+    expect(await countStored()).toBe(200);
+    watch();
+    expect(new Set((await add((n) => `m${n}`)).ids).size).toBe(500);
+    watch(killAfter(1));
+    await add(() => undefined);
+    expect(await countStored()).toBe(1000);
+  });
+
   it("takes no lock for what is stored already", async () => {
     const { keelson, hooks, watch } = await openWatched(engine);
     const path = tempFolder({

@@ -8,8 +8,8 @@ import {
   warn,
 } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
-import { scrubParts } from "@keelson/database";
-import { createTurnFilter } from "@keelson/safety";
+import { scrubParts, writeInSteps } from "@keelson/database";
+import { type Cleaned, createTurnFilter } from "@keelson/safety";
 import type { z } from "zod";
 import type { MemoryDeps } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
@@ -26,7 +26,7 @@ import { eraseInSteps, eraseRecords, eraseRepeats } from "../redacting/erase.js"
 import { paceReads } from "../redacting/pacing.js";
 import { lockRecords, requireChangeable } from "../reviewing/changeable.js";
 import { correct } from "../reviewing/correct.js";
-import { remember } from "../writing/remember.js";
+import { cleanText, rememberCleaned } from "../writing/remember.js";
 import type { Statement } from "../writing/statement.js";
 import {
   AddInput,
@@ -123,16 +123,26 @@ export async function openMemory(
         ...filed,
         project,
       }));
-      return writing(toCaller(endUser), async (to) => {
-        const items: Item[] = [];
-        for (const statement of statements) {
-          const receipt = await remember(to, statement).catch((error) =>
-            getErrorCode(error) === "nothing_to_store" ? undefined : Promise.reject(error),
-          );
-          if (receipt?.id) items.push(await get(to, receipt.id));
+      const caller = toCaller(endUser);
+      const cleaned: Cleaned<Statement>[] = [];
+      for (const statement of statements)
+        await cleanText<Statement>(statement).then(
+          (one) => cleaned.push(one),
+          (error) => getErrorCode(error) === "nothing_to_store" || Promise.reject(error),
+        );
+
+      // A message that is stored already is a duplicate, so adding the same again finishes an interrupted call.
+      const items: Item[] = [];
+      await writeInSteps(database, async (tx, size) => {
+        const to = memory.joinTransaction(caller, tx);
+        for (const statement of cleaned.splice(0, size)) {
+          const { id } = await rememberCleaned(to, statement, {});
+          if (id) items.push(await get(to, id));
         }
-        return items;
+        return cleaned.length > 0;
       });
+      await embed();
+      return items;
     },
 
     async search(query, given = {}) {

@@ -2,14 +2,13 @@ import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Appended, SealedDraft } from "@keelson/event-store";
 import { lockProjects, type WriteContext } from "../deps.js";
 import { writeUnseen } from "../writing/messages.js";
-import { analyseMessages, writeEvents } from "../writing/write.js";
+import { analyseMessages, weighEvent, writeEvents } from "../writing/write.js";
 import { type CommitContext, createImportSteps } from "./import-steps.js";
 import type { PlannedEvent } from "./plan.js";
 import { countMessage, toSealedDraft } from "./plan-events.js";
 import { REDACTED_EARLIER } from "./tally.js";
 
-/** A short message weighs 1. */
-const weigh = ({ content }: PlannedEvent) => 1 + Math.floor(content.body.length / 1000);
+const weigh = ({ content }: PlannedEvent) => weighEvent(content);
 
 /** Stores the plan's events, in order. A long record, such as a run, takes several steps. */
 export async function commitEvents(context: CommitContext): Promise<void> {

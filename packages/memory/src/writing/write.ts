@@ -1,4 +1,4 @@
-import type { Caller, Origin, Sensitivity } from "@keelson/core-contracts";
+import type { Caller, Origin, SealedContent, Sensitivity } from "@keelson/core-contracts";
 import { allows, coreFault, requireScope } from "@keelson/core-contracts";
 import {
   type Appended,
@@ -154,6 +154,9 @@ export async function prepareEvents({ caller }: ReadContext, drafts: readonly Ev
   }
   return prepared;
 }
+
+/** What storing an event costs, where a short message is 1. */
+export const weighEvent = ({ body }: SealedContent) => 1 + Math.floor(body.length / 1000);
 
 /** Analyses the messages among these events before a transaction opens, and returns the index to write them with. */
 export const analyseMessages = ({ index }: ReadContext, events: readonly EventDraft[]) =>
