@@ -17,13 +17,11 @@ export interface FolderProjects {
   /**
    * Finds the project for past work in a folder, which need not exist any more. Work in a folder
    * outside any repository belongs with `start`, where its conversation began, and failing that in
-   * `otherwise`, if it is given.
+   * `otherwise`, if it is given. A repository that is new is recorded, unless this `isTrial`.
    */
   findForImport(
-    tx: Transaction,
     folder: string,
-    start: string,
-    otherwise?: string,
+    options: { start: string; otherwise?: string; isTrial: boolean },
   ): Promise<string>;
   /** Lists the other projects that hold memory of a folder's repository. */
   listEarlier(reader: Reader, folder: string): Promise<EarlierProject[]>;

@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it, vi } from "vitest";
-import { contractEngines, engines } from "../support/engines.ts";
+import { contractEngines, engines, sqlite } from "../support/engines.ts";
 import { aMessage, openKeelson, redact, textsOf } from "../support/keelson.ts";
 import { readTables } from "../support/tables.ts";
 
@@ -337,4 +337,27 @@ describe.each(engines)("an import in steps on $name", (engine) => {
       expect(JSON.stringify(tables)).not.toMatch(/Step \d|otter/);
     },
   );
+});
+
+it("records the repositories that transcripts name only once all of them are good", async () => {
+  const { keelson, database } = await openWatched(sqlite);
+  const aLine = (cwd) => ({
+    type: "user",
+    uuid: cwd,
+    sessionId: cwd,
+    cwd,
+    message: { content: "Hello." },
+  });
+  const path = tempFolder({
+    "a.jsonl": [aLine("/gone/a/shop"), aLine("/gone/b/shop")],
+    "z.jsonl": [{ id: "z", role: "x" }],
+  });
+
+  await expect(keelson.import({ path })).rejects.toThrow("z.jsonl:1");
+  expect((await readTables(database)).checkouts).toEqual([]);
+  rmSync(join(path, "z.jsonl"));
+  expect(await keelson.import({ path })).toMatchObject({
+    imported: { messages: 2 },
+    projects: ["b-shop", "shop"],
+  });
 });

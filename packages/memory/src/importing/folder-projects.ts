@@ -6,7 +6,7 @@ export type ImportFolders = ReturnType<typeof createFolderProjects>;
 
 /** Finds the project of each folder that an import's files name. In a trial, no repository is recorded until `record`. */
 export function createFolderProjects(
-  { projects, database }: ReadContext,
+  { projects }: ReadContext,
   importer: { workplaceOf?: (folder: string) => Workplace },
   { named, project, isTrial }: { named?: string; project: string; isTrial: boolean },
 ) {
@@ -17,9 +17,7 @@ export function createFolderProjects(
   async function findProject(folder: string, start: string) {
     const given = named ?? workplaceOf(folder).project;
     if (given !== undefined || !projects) return given ?? project;
-    const found = await database.transaction((tx) =>
-      projects.findForImport(tx, folder, start, otherwise),
-    );
+    const found = await projects.findForImport(folder, { start, otherwise, isTrial });
     if (isTrial) tried.push({ folder, start, otherwise, found });
     return found;
   }
@@ -35,11 +33,7 @@ export function createFolderProjects(
     /** Records the repositories that were tried, and says whether each got the same project. */
     async record(): Promise<boolean> {
       for (const { folder, found, ...options } of tried)
-        if (
-          (await database.transaction(async (tx) =>
-            projects?.findForImport(tx, folder, options.start, options.otherwise),
-          )) !== found
-        )
+        if ((await projects?.findForImport(folder, { ...options, isTrial: false })) !== found)
           return false;
       return true;
     },

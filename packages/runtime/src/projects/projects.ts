@@ -85,8 +85,8 @@ export function createProjects({ database, journal, spool, now, config }: Projec
       return { ...given, folder, project: used?.project, notice };
     },
 
-    async findForImport(tx, folder, start, otherwise) {
-      const store = openStore(tx, (work) => work(tx));
+    async findForImport(folder, { start, otherwise, isTrial }) {
+      const store = openStore(database, isTrial ? undefined : transact);
       const project =
         (await findPastProject(store, folder)) ??
         (await findPastProject(store, start)) ??
