@@ -51,7 +51,7 @@ export async function openGate(
 
   let loading: Promise<Services> | undefined;
   const loadServices = () => {
-    // apps/cli/bundle-hook.js leaves this module out of the hook's bundle, by its file name.
+    // apps/cli/bundle.js leaves this module out of the hook's bundle, by its file name.
     loading ??= import("../services.js").then(({ createServices }) =>
       createServices(database, config),
     );
