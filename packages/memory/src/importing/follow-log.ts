@@ -4,7 +4,7 @@ import type { Transaction } from "@keelson/database";
 import type { FoundFile } from "./find-files.js";
 import type { FollowedLog, ImportContext, JsonRecord, RecordFormat } from "./format.js";
 import { createTooLongFault, MAX_RECORD_LENGTH, parseLine } from "./read-records.js";
-import { openImportTables } from "./tables.js";
+import type { ImportTables } from "./tables.js";
 
 /** Points at a line, with nothing of its text. */
 interface LineMark {
@@ -55,7 +55,7 @@ export async function followLog(
 ): Promise<LogProgress | undefined> {
   const { entityId, onBehalfOf } = to.caller;
   const id = deriveId("cur", realPath, to.project, entityId, onBehalfOf?.endUser ?? "");
-  const rows = openImportTables(to.reader).selectFrom("transcript_cursors").select("position");
+  const rows = to.reader.tables<ImportTables>().selectFrom("transcript_cursors").select("position");
   const saved = (await rows.where("id", "=", id).executeTakeFirst())?.position;
 
   const file = await open(path).catch((error) => Promise.reject(toFileFault(path, error)));
@@ -79,7 +79,7 @@ export async function followLog(
 
   if (position === saved) return undefined;
   async function writeCursor(tx: Transaction) {
-    const [tables, row] = [openImportTables(tx), { position, saved_at: to.now() }];
+    const [tables, row] = [tx.tables<ImportTables>(), { position, saved_at: to.now() }];
     await tables
       .insertInto("transcript_cursors")
       .values({ id, ...row })

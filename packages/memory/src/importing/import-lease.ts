@@ -2,7 +2,7 @@ import { FULL_GRANT, pause } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import type { ReadContext } from "../deps.js";
 import { TextRedacted } from "../model/events.js";
-import { openImportTables } from "./tables.js";
+import type { ImportTables } from "./tables.js";
 
 /*
  * A redaction keeps nothing of the words that it removes, so it cannot reach the part of an import
@@ -25,7 +25,8 @@ export function createImportLease({ database, ids }: ReadContext) {
     async renew(tx: Transaction): Promise<void> {
       if (Date.now() - (renewedAt ?? 0) < RENEW_MS) return;
       renewedAt = Date.now();
-      await openImportTables(tx)
+      await tx
+        .tables<ImportTables>()
         .insertInto("import_leases")
         .values({ id, renewed_at: renewedAt })
         .onConflict((conflict) => conflict.column("id").doUpdateSet({ renewed_at: renewedAt }))
@@ -35,7 +36,8 @@ export function createImportLease({ database, ids }: ReadContext) {
     async release(): Promise<void> {
       if (renewedAt === undefined) return;
       const clear = (tx: Transaction) =>
-        openImportTables(tx)
+        tx
+          .tables<ImportTables>()
           .deleteFrom("import_leases")
           .where((eb) => eb("id", "=", id).or("renewed_at", "<", Date.now() - MAX_WAIT_MS))
           .execute();
@@ -47,7 +49,11 @@ export function createImportLease({ database, ids }: ReadContext) {
 /** Waits, for a minute at most, until no import is storing anything. */
 export async function waitForImports({ reader }: Pick<ReadContext, "reader">): Promise<void> {
   for (const deadline = Date.now() + MAX_WAIT_MS; Date.now() < deadline; await pause(50)) {
-    const leases = await openImportTables(reader).selectFrom("import_leases").selectAll().execute();
+    const leases = await reader
+      .tables<ImportTables>()
+      .selectFrom("import_leases")
+      .selectAll()
+      .execute();
     if (leases.every(({ renewed_at }) => Math.abs(Date.now() - renewed_at) > LEASE_MS)) return;
   }
 }

@@ -1,13 +1,11 @@
-import { definePortableTables, type Reader, type StorePart } from "@keelson/database";
+import { definePortableTables, type StorePart } from "@keelson/database";
 
-interface ImportTables {
+export interface ImportTables {
   /** How far each client's transcript has been stored. `id` is a hash, and `position` is JSON. */
   transcript_cursors: { id: string; position: string; saved_at: number };
   /** The imports that are storing their plans at this moment. */
   import_leases: { id: string; renewed_at: number };
 }
-
-export const openImportTables = (reader: Reader) => reader.tables<ImportTables>();
 
 /**
  * The tables that `import` and `messagesFollow` need. They hold no text, so there is nothing to erase.
