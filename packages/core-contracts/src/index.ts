@@ -169,6 +169,7 @@ export {
 // Background work, batches and time limits.
 export { type BackgroundTask, pause, repeat } from "./work/background-task.js";
 export { runWithTimeLimit } from "./work/run-with-time-limit.js";
+export { shareLookups } from "./work/share-lookups.js";
 export { toBatches } from "./work/to-batches.js";
 export { readReplyText } from "./work/read-reply-text.js";
 export { withTimeout } from "./work/with-timeout.js";

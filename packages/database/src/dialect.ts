@@ -1,4 +1,4 @@
-import { type RawBuilder, sql } from "kysely";
+import { type Expression, type RawBuilder, sql } from "kysely";
 
 /** Every way in which the two databases differ for a store. */
 export interface Dialect {
@@ -22,7 +22,7 @@ export interface Dialect {
   placeholder(position: number): string;
   /** Encodes a list as a single bound value, for `isInList`. */
   listOf(values: readonly (string | number)[]): unknown;
-  isInList(column: RawBuilder<unknown>, list: unknown): RawBuilder<boolean>;
+  isInList(column: Expression<unknown>, list: unknown): RawBuilder<boolean>;
   /** The JSON text of an array of values, which are separated by commas. */
   toJsonArray(values: RawBuilder<unknown>): RawBuilder<string>;
   /** A query that returns a row if the table exists. */

@@ -140,11 +140,12 @@ export async function recordEnding(
     changes: [
       ...(identity.draftHistory?.(reply?.sent) ?? []),
       ...changes,
+      ...(receipts?.draftChanges() ?? []),
       ...(reply?.held ?? []).flatMap((hold) => onHeld?.({ ...hold, ...place }) ?? []),
     ],
     // The answer was paid for, even if the run was erased while the provider gave it.
     ifErased: [draftUsageCopy(answered, { project, actor: caller.entityId })],
   });
-  await recorder.commit(receipts?.save);
+  await recorder.commit();
   request.onAnswered?.({ ...answered, verdicts: reply?.verdicts ?? [] });
 }

@@ -39,6 +39,33 @@ describe.each(contractEngines)("a commit group on $name", (engine) => {
     expect(counted.transactions).toBe(1);
   });
 
+  it("makes each write's changes to rows, in their order", async () => {
+    const { commit, database } = await openGroup(engine);
+    const table = "event_followers";
+    const toInsert = (name) => ({ table, insert: [{ name, version: 1 }] });
+    const commitAll = (...lists) =>
+      Promise.all(lists.map((changes) => commit({ drafts: [], changes })));
+    await commitAll([toInsert("a")], [toInsert("b"), toInsert("a")]);
+    await commitAll([toInsert("c")], [{ table, delete: { name: "b" } }, toInsert("b")]);
+
+    const rows = await database.tables().selectFrom(table).select("name").orderBy("name").execute();
+    expect(rows.map(({ name }) => name)).toEqual(["a", "b", "c"]);
+  });
+
+  it.runIf(engine.name === "postgres")("is not held up by a group that is stuck", async () => {
+    const { commit, countAll } = await openGroup(engine);
+    let onStuck;
+    const stuck = new Promise((resolve) => {
+      onStuck = resolve;
+    });
+    const first = commit({ ...toWrite("run_a"), also: () => new Promise(onStuck) });
+    const release = await stuck;
+    await commit(toWrite("run_b"));
+    expect(await countAll()).toEqual([0, 1, 0]);
+    release();
+    await first;
+  });
+
   it("starts another transaction once a group is large", async () => {
     const { commit, counted, countAll } = await openGroup(engine);
     const toLarge = (stream) => ({ drafts: Array(300).fill(anEvent("said", { stream })) });

@@ -1,5 +1,11 @@
-import { deriveId, FULL_GRANT, type Scope } from "@keelson/core-contracts";
-import { executeInSlices, matchesScope, type Transaction } from "@keelson/database";
+import { deriveId, FULL_GRANT, type Scope, shareLookups } from "@keelson/core-contracts";
+import {
+  compileOnce,
+  executeInSlices,
+  matchesScope,
+  type Reader,
+  type Transaction,
+} from "@keelson/database";
 import { deriveEventId, draft, payloadOf, resolveSpool } from "@keelson/event-store";
 import { queryAllEvents, toMarkIdentity } from "@keelson/runs";
 import { HoldMoved, HoldOpened } from "../events.js";
@@ -22,6 +28,20 @@ const toHoldEnvelope = ({ project, run, sensitivity }: Hold) => ({
   correlationId: run,
   sensitivity,
 });
+
+const selectHandedOver = shareLookups((reader: Reader, holders: readonly string[]) =>
+  selectByHolders(reader, reader.dialect.listOf(holders)),
+);
+
+const selectByHolders = compileOnce((reader, holders: unknown) =>
+  reader
+    .tables<Tables>()
+    .selectFrom("holds")
+    .selectAll()
+    .where((eb) => reader.dialect.isInList(eb.ref("holder"), holders))
+    .where("handover", "is not", null)
+    .orderBy("id"),
+);
 
 export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
   const { database, now, ids } = deps;
@@ -121,11 +141,10 @@ export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
     },
 
     async listHandedOver(holder) {
-      const query = rows()
-        .where("holder", "=", holder)
-        .where("handover", "is not", null)
-        .where("expires_at", ">", now());
-      return read((await readRows(() => query.execute())).filter((row) => row.handover !== null));
+      const found = await readRows(async () => [...(await selectHandedOver(database, [holder]))]);
+      return read(
+        found.filter((row) => row.holder === holder && row.handover && row.expires_at > now()),
+      );
     },
 
     async endHandover(id) {

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { shareLookups } from "@keelson/core-contracts";
 import { compileOnce, type Reader, type Transaction } from "@keelson/database";
 import type { Tables } from "./tables.js";
 
@@ -8,13 +9,15 @@ const selectRevision = compileOnce((reader) =>
   reader.tables<Tables>().selectFrom("entity_revision").select("revision"),
 );
 
+const selectShared = shareLookups((reader: Reader) => selectRevision(reader));
+
 /**
  * Reads a value that changes whenever any key, entity or channel does, so one small read shows
  * whether a cache is still valid. It is random, because a counter would repeat itself after a
  * restore.
  */
 export const readRevision = async (reader: Reader) =>
-  (await selectRevision(reader))[0]?.revision ?? "";
+  (await selectShared(reader, []))[0]?.revision ?? "";
 
 export async function renewRevision(tx: Transaction): Promise<void> {
   const revision = randomUUID();

@@ -6,6 +6,7 @@ import {
   isWithinCeiling,
   Name,
   parse,
+  shareLookups,
   toCursor,
 } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
@@ -175,9 +176,14 @@ export async function findEvents(reader: Reader, scope: Scope, ids: readonly str
 
 /** Returns the ids, among these, that belong to a stored event, even an erased one. It reads no payload. */
 export async function findStoredIds(reader: Reader, ids: readonly string[]): Promise<Set<string>> {
-  const rows = ids.length > 0 ? await selectIds(reader, reader.dialect.listOf(ids)) : [];
-  return new Set(rows.map(({ id }) => id));
+  const wanted = new Set(ids);
+  const rows = ids.length > 0 ? await selectSharedIds(reader, ids) : [];
+  return new Set(rows.map(({ id }) => id).filter((id) => wanted.has(id)));
 }
+
+const selectSharedIds = shareLookups((reader: Reader, ids: readonly string[]) =>
+  selectIds(reader, reader.dialect.listOf(ids)),
+);
 
 const selectIds = compileOnce((reader, ids: unknown) =>
   reader

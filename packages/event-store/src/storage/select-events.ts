@@ -1,4 +1,4 @@
-import { toBatches } from "@keelson/core-contracts";
+import { shareLookups, toBatches } from "@keelson/core-contracts";
 import { compileOnce, type Reader, scan } from "@keelson/database";
 import { sql } from "kysely";
 import { loadArchivedPayloads } from "../archive/segments.js";
@@ -22,9 +22,15 @@ const selectListed = compileOnce((reader, ids: unknown) =>
   selectEvents(reader).where(reader.dialect.isInList(sql.ref("id"), ids)),
 );
 
+const selectShared = shareLookups((reader: Reader, ids: readonly string[]) =>
+  selectListed(reader, reader.dialect.listOf(ids)),
+);
+
 /** Reads the rows of these events, in no order and whatever their scope. */
-export const selectEventsById = async (reader: Reader, ids: readonly string[]) =>
-  ids.length > 0 ? selectListed(reader, reader.dialect.listOf(ids)) : [];
+export async function selectEventsById(reader: Reader, ids: readonly string[]) {
+  const wanted = new Set(ids);
+  return ids.length > 0 ? (await selectShared(reader, ids)).filter(({ id }) => wanted.has(id)) : [];
+}
 
 export type EventRow = Awaited<ReturnType<ReturnType<typeof selectEvents>["execute"]>>[number];
 

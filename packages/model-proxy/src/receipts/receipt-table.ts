@@ -1,5 +1,5 @@
-import type { Migration, Reader, StorePart, Transaction } from "@keelson/database";
-import { compileOnce, insertRows, isAmong, isListed } from "@keelson/database";
+import type { Migration, Reader, RowChange, StorePart } from "@keelson/database";
+import { compileOnce, isAmong, isListed } from "@keelson/database";
 import type { Run } from "@keelson/runs";
 import type { Findings } from "@keelson/safety";
 
@@ -55,16 +55,15 @@ export async function listReceipts(reader: Reader, run: string, rows: number): P
   return JSON.parse(`[${found?.list ?? ""}]`);
 }
 
-export async function saveReceipts(
-  tx: Transaction,
+export function draftReceipts(
   { id: run, project }: Run,
   receipts: readonly Receipt[],
   now: number,
-): Promise<void> {
+): RowChange {
   const rows: Tables["turn_receipts"][] = [];
   for (let at = 0; at < receipts.length; at += RECEIPTS_PER_ROW) {
     const list = JSON.stringify(receipts.slice(at, at + RECEIPTS_PER_ROW));
     rows.push({ run, project, created_at: now, receipts: list.slice(1, -1) });
   }
-  await insertRows(tx, "turn_receipts", rows);
+  return { table: "turn_receipts", insert: rows };
 }

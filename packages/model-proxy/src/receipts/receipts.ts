@@ -1,12 +1,12 @@
 import { hash } from "node:crypto";
 import type { ToolCall } from "@keelson/core-contracts";
+import type { RowChange } from "@keelson/database";
 import { writeJson } from "@keelson/inference";
-import type { InTransaction } from "@keelson/runs";
 import { type Findings, MASKING_RULES } from "@keelson/safety";
 import type { RunIdentity } from "../identity/identify-run.js";
 import { hashWithSecret } from "../namer.js";
 import type { ModelProxyDeps } from "../request.js";
-import { listReceipts, type Receipt, saveReceipts } from "./receipt-table.js";
+import { draftReceipts, listReceipts, type Receipt } from "./receipt-table.js";
 
 /*
  * A client resends its whole history with each request. Receipts spare every gateway on the database the two costly
@@ -26,8 +26,8 @@ export interface Receipts {
   noteFindings(name: string, findings: Findings): void;
   /** Call it once the turn is queued in the recorder. */
   noteRecorded(name: string): void;
-  /** Stores what is new. It must join the recorder's commit. */
-  readonly save: InTransaction;
+  /** The changes that store what is new. They must be written with the recorder's events. */
+  draftChanges(): RowChange[];
 }
 
 /** Each row has a receipt or more. These few more are read for other histories in the run, such as a subagent's. */
@@ -82,10 +82,10 @@ export async function openReceipts(
       recorded.add(name);
       fresh.add(name);
     },
-    async save(tx) {
+    draftChanges() {
       const names = [...fresh];
-      if (names.length >= MIN_MESSAGES || names.some((name) => scanned.has(name)))
-        await saveReceipts(tx, run, names.map(toReceipt), now());
+      const isWorthKeeping = names.length >= MIN_MESSAGES || names.some((one) => scanned.has(one));
+      return isWorthKeeping ? [draftReceipts(run, names.map(toReceipt), now())] : [];
     },
   };
 }

@@ -5,7 +5,7 @@ import { RunStarted } from "../events.js";
 import { type Run, toMarkIdentity } from "../run.js";
 import type { CommitGroup } from "./commit-group.js";
 import { appendToRuns, type StepRunnerDeps } from "./step-runner.js";
-import type { Effects, InTransaction, RunWrite } from "./write-queue.js";
+import type { Effects, RunWrite } from "./write-queue.js";
 
 /** The recorder's options that bear on storing. */
 interface StoringOptions {
@@ -23,20 +23,17 @@ export async function storeRunWrite(
   deps: StepRunnerDeps,
   run: Run,
   { isClientRun, commitGroup, mode, start }: StoringOptions,
-  { drafts, changes, ifErased, also: more }: RunWrite & Required<Effects>,
+  { drafts, changes, ifErased, also }: RunWrite & Required<Effects>,
 ): Promise<void> {
-  const also: InTransaction = async (tx) => {
-    for (const change of changes) await applyRowChange(tx, change);
-    await more?.(tx);
-  };
   // A client may resend a message a little changed, and two of its hooks may both start the run.
   const commitAlone = (write: RunWrite, options?: TransactionOptions) =>
     deps.database.transaction(async (tx) => {
       await appendToRuns(deps, tx, [write.drafts], { firstStands: isClientRun });
-      await also(tx);
+      for (const change of changes) await applyRowChange(tx, change);
+      await also?.(tx);
     }, options);
   const commit = commitGroup ?? commitAlone;
-  if (!isClientRun) return commit({ drafts, also });
+  if (!isClientRun) return commit({ drafts, changes, also });
 
   const spool = resolveSpool(deps);
   const batch: Batch = {
@@ -50,7 +47,7 @@ export async function storeRunWrite(
   // A buffered run's model has been paid by the time that its reply is recorded.
   const options = { staysInMemory: mode === "buffered" };
   const direct = ({ events = [] }: Batch, waitMs?: number) =>
-    commit({ drafts: events, also }, { waitMs });
+    commit({ drafts: events, changes, also }, { waitMs });
   await spool.write(batch, { ...options, direct }).catch(async (error) => {
     // What a client's run says while it is being erased is dropped, since no erasure could find it afterwards.
     if (getErrorCode(error) !== "run_erased") throw error;

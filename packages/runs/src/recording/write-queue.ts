@@ -23,6 +23,7 @@ export type InTransaction = (tx: Transaction) => Promise<void>;
 /** What one commit writes. */
 export interface RunWrite {
   readonly drafts: readonly EventDraft[];
+  readonly changes?: readonly RowChange[];
   readonly also?: InTransaction;
 }
 
