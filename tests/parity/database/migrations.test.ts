@@ -1,4 +1,4 @@
-import { migrate } from "@keelson/database";
+import { countMigrations, migrate } from "@keelson/database";
 import { describe, expect, it } from "vitest";
 import { canRace, contractEngines } from "../support/engines.ts";
 import { gate } from "../support/gate.ts";
@@ -17,6 +17,7 @@ describe.each(contractEngines)("migrations on $name", (engine) => {
     await migrate(database, [part(create, widen)]);
 
     expect(await notes(database)).toEqual([{ id: 1, text: null }]);
+    expect(await countMigrations(database)).toBe(2);
   });
 
   it("leaves nothing behind when a migration fails", async () => {

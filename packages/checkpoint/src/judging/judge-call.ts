@@ -152,10 +152,10 @@ async function decideCall(
     const refusedAt = holds.flatMap(({ status, answer, time }) =>
       status === "declined" ? (answer?.time ?? time) : [],
     );
-    const allowances = await listAllowances(deps, context, call.name);
-    verdict = await decideWith(
-      allowances.filter(({ given }) => refusedAt.every((time) => (given?.time ?? 0) > time)),
+    const allowances = (await listAllowances(deps, context, call.name)).filter(({ given }) =>
+      refusedAt.every((time) => (given?.time ?? 0) > time),
     );
+    if (allowances.length > 0) verdict = await decideWith(allowances);
   }
   verdict = await traceMemorySources(deps, policy, context, verdict);
   if (verdict.verdict === "deny") return { verdict };

@@ -20,7 +20,6 @@ unlisted: client
 tools:
   send: { effect: egress, sensitive: [to] }
   wipe: { effect: destructive, verdict: deny }
-  Read: { effect: read, results: quarantine }
 `;
 const FILES = { "home/policy.yaml": POLICY, "shop/.git/HEAD": "" };
 const ENTRY = readFileSync(join(repository, "apps/cli/dist/main.cjs"));
