@@ -1,8 +1,8 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { createIds, OWNER } from "@keelson/core-contracts";
 import { createMemory, redactRecords } from "@keelson/memory";
 import { createTextIndex } from "@keelson/retrieval";
-import { foundIn } from "@keelson/test-support";
+import { cliIn, foundIn } from "@keelson/test-support";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { contractEngines, engines, sqlite } from "../support/engines.ts";
@@ -230,6 +230,11 @@ describe("a redaction that is interrupted", () => {
     const { jobs } = keelson.stores;
     const [{ id, kind }] = await jobs.unfinished();
     expect(kind).toBe("store.redact");
+    const cli = cliIn({ "home/config.yaml": "" });
+    await keelson.backup({ path: join(cli.cwd, "home/keelson.db") });
+    const { stdout } = await cli.run("doctor");
+    expect(stdout).toContain("A redaction is unfinished");
+
     await database.transaction((tx) => jobs.wake(tx, id));
     await jobs.runDue();
     expect(await foundIn(dirname(place), ["quokka"])).toEqual([]);

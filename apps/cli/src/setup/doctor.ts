@@ -84,6 +84,10 @@ async function checkStore(keelson: Keelson): Promise<CheckResult> {
   const { ok, checked, problems } = await keelson.verify();
   if (!ok) return ["problem", `${problems[0]?.message} See: keelson verify`];
   const pending = await keelson.stores.jobs.unfinished();
+  if (pending.some(({ kind }) => kind === "store.redact")) {
+    const advice = "If it has stopped, run it again, or keelson mcp or serve will finish it.";
+    return ["problem", `A redaction is unfinished, so some of its text is still stored. ${advice}`];
+  }
   if (pending.some(({ kind }) => kind === "store.scrub")) {
     return [
       "note",
