@@ -17,7 +17,13 @@ if (rest.length === 0 && Object.hasOwn(FIXED_REPLIES, command)) {
 
 async function startCommand(): Promise<void> {
   const { loadScript } = await import("./loading/load-script.js");
-  const { exports, keepCompiled } = loadScript<typeof commands>(import.meta.dirname, "command");
+  // These load much that no other command needs.
+  const group = /^(mcp|serve|console|demo|manage|run)$/.test(command) ? "host" : "command";
+  const { exports, keepCompiled } = loadScript<typeof commands>(
+    import.meta.dirname,
+    "command",
+    group,
+  );
   // As for a top-level await, a command that is left waiting for nothing must not seem to have succeeded.
   const failUnfinished = () => {
     process.exitCode ||= 13;

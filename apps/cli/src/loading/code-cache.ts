@@ -21,11 +21,11 @@ export interface CodeCache {
 }
 
 /**
- * Reads and writes the cache of the script `file`. It is kept beside the script or, where that is read-only, in the
+ * Reads and writes a cache of the script `file`. It is kept beside the script or, where that is read-only, in the
  * home folder. It is code, so that folder is used only while it is private to the user.
  */
-export function openCodeCache(file: string, locateHome: () => string) {
-  const name = `${basename(file)}.${process.versions.v8}-${process.arch}.cache`;
+export function openCodeCache(file: string, group: string, locateHome: () => string) {
+  const name = `${basename(file)}.${group}.${process.versions.v8}-${process.arch}.cache`;
   const beside = join(dirname(file), name);
   const useSpare = <Result>(use: (spare: string) => Result) =>
     attempt(() => {

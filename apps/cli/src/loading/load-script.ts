@@ -13,11 +13,18 @@ export interface LoadedScript<Exports> {
   keepCompiled(use: string): void;
 }
 
-/** Runs one of the scripts that `bundle.js` has put in `folder`, from V8's code cache if there is one. */
-export function loadScript<Exports>(folder: string, name: string): LoadedScript<Exports> {
+/**
+ * Runs one of the scripts that `bundle.js` has put in `folder`, from V8's code cache if there is one. A cache is read
+ * whole, so each `group` of uses has its own.
+ */
+export function loadScript<Exports>(
+  folder: string,
+  name: string,
+  group = name,
+): LoadedScript<Exports> {
   const requireOutside = createRequire(join(folder, "main.cjs"));
   const filename = requireOutside.resolve(`./${name}-${getBuildId()}.cjs`);
-  const cache = openCodeCache(filename, () => locateHome(process.env));
+  const cache = openCodeCache(filename, group, () => locateHome(process.env));
   const script = new Script(readFileSync(filename, "latin1"), {
     filename,
     cachedData: cache.found?.data,
@@ -28,7 +35,7 @@ export function loadScript<Exports>(folder: string, name: string): LoadedScript<
   function require(id: string): unknown {
     const [, other] = /^script:(\w+)$/.exec(id) ?? [];
     if (!other) return requireOutside(id);
-    const loaded = others.get(other) ?? loadScript(folder, other);
+    const loaded = others.get(other) ?? loadScript(folder, other, group);
     others.set(other, loaded);
     return loaded.exports;
   }

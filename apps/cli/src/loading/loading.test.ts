@@ -80,7 +80,7 @@ it.each(["package.json", "apps/cli/package.json"])(
 );
 
 describe("the code cache", () => {
-  it("is written once for each command, and replaces that of another build", async () => {
+  it("is written once for each command, apart from a server's, and replaces that of another build", async () => {
     const { readScripts, dist } = install();
     writeFileSync(join(dist, "command-0123456789ab.cjs.11.cache"), "");
     expect(await readScripts("projects")).toEqual(["command"]);
@@ -90,6 +90,8 @@ describe("the code cache", () => {
 
     expect(others).toEqual([]);
     expect(await readScripts("projects")).toEqual(["command from its cache"]);
+    expect(readVersion()).toBe(first);
+    await readScripts("mcp");
     expect(readVersion()).toBe(first);
     await readScripts("list", "--json");
     expect(readVersion()).not.toBe(first);
