@@ -1,6 +1,9 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { coreFault, createTextDecoder, MAX_YAML_MIB, toFileFault } from "@keelson/core-contracts";
 
+/** Room for the whole limit at each read would keep a server's garbage collector busy. */
+const CHUNK_BYTES = 16 * 1024;
+
 export function readText(path: string, maxMib = MAX_YAML_MIB): string {
   const maxBytes = maxMib * 1024 * 1024;
   try {
@@ -16,14 +19,15 @@ export function readText(path: string, maxMib = MAX_YAML_MIB): string {
 function readStart(path: string, maxBytes: number): Buffer {
   const file = openSync(path, "r");
   try {
-    const bytes = Buffer.allocUnsafe(maxBytes);
-    let size = 0;
-    while (size < maxBytes) {
-      const read = readSync(file, bytes, size, maxBytes - size, null);
+    const chunks: Buffer[] = [];
+    for (let size = 0; size < maxBytes; ) {
+      const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, maxBytes - size));
+      const read = readSync(file, chunk);
       if (read === 0) break;
+      chunks.push(chunk.subarray(0, read));
       size += read;
     }
-    return bytes.subarray(0, size);
+    return Buffer.concat(chunks);
   } finally {
     closeSync(file);
   }
