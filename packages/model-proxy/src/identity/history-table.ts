@@ -57,7 +57,12 @@ export const erasePoints: StorePart["erase"] = async (tx, { ids, projects = [] }
 };
 
 const selectPoints = (reader: Reader) =>
-  reader.tables<Tables>().selectFrom("conversation_histories").selectAll().limit(MAX_POINTS);
+  reader
+    .tables<Tables>()
+    .selectFrom("conversation_histories")
+    .selectAll()
+    // SQLite would prepare the statement anew each time for a limit that is bound.
+    .limit((eb) => eb.lit(MAX_POINTS));
 
 const table = "conversation_histories";
 

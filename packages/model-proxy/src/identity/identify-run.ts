@@ -1,7 +1,13 @@
 import { type Caller, highestSensitivity } from "@keelson/core-contracts";
-import type { RowChange } from "@keelson/database";
+import { applyRowChange, type RowChange } from "@keelson/database";
 import { resolveSpool } from "@keelson/event-store";
-import { type ClientRun, findClientRun, requireNotHalted, toClientRunId } from "@keelson/runs";
+import {
+  type ClientRun,
+  findClientRun,
+  type InTransaction,
+  requireNotHalted,
+  toClientRunId,
+} from "@keelson/runs";
 import type { PreviousReply } from "../previous-reply.js";
 import type { WireTurn } from "../protocols/protocol.js";
 import type { ModelProxyDeps, ProxyRequest } from "../request.js";
@@ -123,11 +129,21 @@ async function claimPoint(deps: ModelProxyDeps, found: RunIdentity, { own, claim
     created_at: deps.now(),
   };
   const contested = own ? [] : others.filter(({ next }) => next === null);
-  return resolveSpool(deps).write({
-    subject: first.run,
-    guard: draftPointUpdate(first, taken),
-    changes: contested.map((other) => draftPointUpdate(other, { next: CONTESTED })),
-  });
+  const guard = draftPointUpdate(first, taken);
+  const changes = contested.map((other) => draftPointUpdate(other, { next: CONTESTED }));
+
+  let isClaimed = false;
+  const also: InTransaction = async (tx) => {
+    isClaimed = await applyRowChange(tx, guard);
+    for (const change of isClaimed ? changes : []) await applyRowChange(tx, change);
+  };
+  // The first turns of every such conversation come here, so they share transactions as endings do.
+  const { commitGroup } = deps;
+  const direct =
+    commitGroup &&
+    ((_: unknown, waitMs?: number) =>
+      commitGroup({ drafts: [], also }, { waitMs }).then(() => isClaimed));
+  return resolveSpool(deps).write({ subject: first.run, guard, changes }, { direct });
 }
 
 function draftHistory(
