@@ -33,7 +33,7 @@ export interface ProvenanceIndex {
   readLedger(party: Party, policy: Policy): Promise<LedgerReader>;
   /** The same for a history that the client has sent whole. It uses the run's index where the texts are the same. */
   readResentLedger(party: Party, policy: Policy, seen: readonly Seen[]): Promise<LedgerReader>;
-  /** Indexes what is new in the run's journal. */
+  /** Indexes what is new in the run's journal, or the first part of it if there is much. */
   indexRun(party: Party, policy: Policy): Promise<void>;
   /** The same, once a resent history has grown enough. `commit` first writes that history into the journal. */
   indexResentRun(

@@ -67,11 +67,16 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
     return { ...place, digest, ...toIndexedText(seen, await signer.sign(policy, seen, digest)) };
   }
 
-  /** Indexes the events after a version, whatever the party may read of them, and returns their texts. */
-  async function indexAfter(party: Party, policy: Policy, epoch: number, after: number) {
+  /** Indexes a range of the run's events, whatever the party may read of them, and returns their texts. */
+  async function indexEvents(
+    party: Party,
+    policy: Policy,
+    epoch: number,
+    range: { from: number; to?: number },
+  ) {
     const { caller, project, run } = party;
     const scope = { ...FULL_GRANT, projects: [project] };
-    const events = journal.readStream(database, scope, run, { from: after + 1 });
+    const events = journal.readStream(database, scope, run, range);
     const all: SignedText[] = [];
     let isStored = true;
     for await (const batch of toBatches(events, EVENTS_IN_A_BATCH)) {
@@ -120,27 +125,30 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
     return texts;
   }
 
-  async function indexRun(party: Party, policy: Policy) {
+  async function indexNext(party: Party, policy: Policy, limit?: number) {
     const epoch = await readEpoch(database);
-    await indexAfter(party, policy, epoch, await readIndexedVersion(database, party));
+    const last = await readIndexedVersion(database, party);
+    await indexEvents(party, policy, epoch, { from: last + 1, to: limit && last + limit });
   }
 
   return {
-    indexRun,
+    // A long run that has no index yet gets it a batch at a time, so that no result waits for all of it.
+    indexRun: (party, policy) => indexNext(party, policy, EVENTS_IN_A_BATCH),
 
     async indexResentRun(party, policy, seen, commit) {
       const size = seen.reduce((sum, { text }) => sum + text.length, 0);
       if (Math.abs(size - (resentSizes.get(party.run) ?? 0)) < RESENT_CHARACTERS) return;
       resentSizes.set(party.run, size);
       await commit();
-      await indexRun(party, policy);
+      await indexNext(party, policy);
     },
 
     async readLedger(party, policy): Promise<IndexedLedger> {
       // Read first, or a text that moves to the store meanwhile would be missed.
       const spooled = await readSpooled(party, policy);
       const { epoch, texts } = await readStored(party);
-      const added = await indexAfter(party, policy, epoch, texts.at(-1)?.version ?? 0);
+      const from = (texts.at(-1)?.version ?? 0) + 1;
+      const added = await indexEvents(party, policy, epoch, { from });
       return createIndexedLedger(
         policy,
         [...texts, ...added, ...spooled.keys()],
