@@ -3,7 +3,7 @@ import { sha256 } from "@keelson/core-contracts";
 import { insertRows } from "@keelson/database";
 import { foundIn } from "@keelson/test-support";
 import { sql } from "kysely";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { sqlite } from "../support/engines.ts";
 
 const run = (database, statement) =>
@@ -64,6 +64,50 @@ describe("scrubbing SQLite's files", () => {
     expect(await findDeleted()).toEqual([]);
     expect(await run(other, "select count(*) as n from notes")).toEqual([{ n: 1500 + written }]);
     expect(await run(other, "pragma integrity_check")).toEqual([{ integrity_check: "ok" }]);
+  });
+
+  it.each([
+    ["NODE_OPTIONS", "--require ./missing.js"],
+    ["WATCH_REPORT_DEPENDENCIES", "1"],
+  ])("clears in place though the host has set %s", async (name, value) => {
+    const { database, findDeleted } = await fillAndDelete();
+    const version = await run(database, "pragma schema_version");
+    vi.stubEnv(name, value);
+    await database.scrub().finally(vi.unstubAllEnvs);
+    expect(await findDeleted()).toEqual([]);
+    expect(await run(database, "pragma schema_version")).toEqual(version);
+  });
+
+  it("rewrites the file where no second process can be started", async () => {
+    const { place, database, findDeleted } = await fillAndDelete();
+    const { execPath } = process;
+    const restore = () => void Object.assign(process, { execPath });
+    onTestFinished(restore);
+    process.execPath = `${place}-missing`;
+    await database.scrub().finally(restore);
+    expect(await findDeleted()).toEqual([]);
+  });
+
+  it.each([512, 65_536])("clears pages of %i bytes, and changes no row", async (size) => {
+    const place = await sqlite.place();
+    (await openRaw(place)).exec(`pragma page_size = ${size}; pragma journal_mode = wal`).close();
+    const database = await sqlite.connect(place);
+    await run(database, "create table notes (word text primary key, n integer, note text)");
+    // The overflow pages of the long notes are full of the byte that starts a b-tree's leaf.
+    const rows = Array.from({ length: 2000 }, (_, at) => ({
+      ...toRow(at),
+      ...(at % 199 === 0 && { note: "\r".repeat(150_000) }),
+    }));
+    await database.transaction((tx) => insertRows(tx, "notes", rows));
+    await run(database, "delete from notes where n % 2 = 0");
+
+    await database.scrub();
+    const [kept, deleted] = [1, 0].map((rest) => rows.filter(({ n }) => n % 2 === rest));
+    const words = deleted.map(({ word }) => word);
+    expect(await foundIn(dirname(place), words)).toEqual([]);
+    expect(await run(database, "select * from notes order by n")).toEqual(kept);
+    expect(await run(database, "pragma page_size")).toEqual([{ page_size: size }]);
+    expect(await run(database, "pragma integrity_check")).toEqual([{ integrity_check: "ok" }]);
   });
 
   it("rewrites a file that someone has set to shrink by itself", async () => {

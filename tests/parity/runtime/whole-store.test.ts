@@ -85,7 +85,10 @@ describe("redaction in SQLite's files", () => {
     const { database, jobs } = keelson.stores;
     await database.snapshot(async (reader) => {
       await jobs.part.dump(reader).next();
-      expect((await redact(keelson, { ids: [id] })).scrubbed).toBe(false);
+      expect(await redact(keelson, { ids: [id] })).toMatchObject({
+        scrubbed: false,
+        note: expect.stringContaining("is in use"),
+      });
     });
     expect(await holdsSecret()).toBe(true);
 

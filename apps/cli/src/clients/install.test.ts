@@ -1,4 +1,4 @@
-import { exec } from "node:child_process";
+import { exec, execFile } from "node:child_process";
 import { existsSync, lstatSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -57,6 +57,16 @@ describe("keelson install", () => {
     );
     hook.child.stdin.end('{"hook_event_name":"SessionStart"}');
     expect((await hook).stdout).toContain("Ferns like shade.");
+
+    // A vacuum, which stops every hook, would raise the schema's version at byte 40.
+    const { node, script } = createLauncher(join(cli.cwd, "it's a home"), "claude-code");
+    const redact = async (text) => {
+      const words = [script, "redact", "--text", text, "--reason", "Why.", "--yes", "--json"];
+      const { stdout } = await promisify(execFile)(node, words, bare);
+      expect(JSON.parse(stdout).scrubbed).toBe(true);
+      return readFileSync(join(cli.cwd, "it's a home/keelson.db")).readUInt32BE(40);
+    };
+    expect(await redact("like")).toBe(await redact("shade"));
 
     const doctor = async () => JSON.parse((await cli.run("doctor", "--json")).stdout).checks.at(-1);
     expect(await doctor()).toMatchObject({ name: "claude-code", state: "ok" });

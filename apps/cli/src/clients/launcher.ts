@@ -111,9 +111,18 @@ async function listProgramFiles(folder: string): Promise<[from: string, to: stri
   const scripts = (await readdir(BUNDLE))
     .filter((name) => name.endsWith(".cjs"))
     .sort((a, b) => Number(a === "main.cjs") - Number(b === "main.cjs"));
-  const binary = "better-sqlite3/build/Release/better_sqlite3.node";
+  const driver = dirname(createRequire(import.meta.url).resolve("better-sqlite3/package.json"));
+  // The bundle needs only the binary. The process that scrubs the store after a redaction loads the rest.
+  const library = (await readdir(join(driver, "lib"), { recursive: true }))
+    .filter((name) => name.endsWith(".js"))
+    .map((name) => join("lib", name));
   return [
-    [createRequire(import.meta.url).resolve(binary), join(folder, "node_modules", binary)],
+    ...["build/Release/better_sqlite3.node", "package.json", ...library].map(
+      (name): [string, string] => [
+        join(driver, name),
+        join(folder, "node_modules", "better-sqlite3", name),
+      ],
+    ),
     ...scripts.map((name): [string, string] => [join(BUNDLE, name), join(folder, "app", name)]),
   ];
 }

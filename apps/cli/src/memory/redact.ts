@@ -90,6 +90,6 @@ export function formatRedaction(output: OutputOf<"redact">, project: string): Li
     output.note ?? "",
     output.scrubbed
       ? []
-      : "Another process is reading, so the text stays in SQLite's files until keelson mcp or serve has cleared it.",
+      : "The text stays in SQLite's files until you run this again, or keelson mcp or serve has cleared it.",
   ];
 }

@@ -1,5 +1,5 @@
 /** What the clearing process can be asked. Each answers whether it succeeded. */
-export type ClearingStep = "catchUp" | "freeze" | "clear" | "truncateLog";
+export type ClearingStep = "catchUp" | "freeze" | "clear";
 
 /**
  * The program of the process that zeroes the unused middle of each b-tree page. It is passed on as
@@ -10,11 +10,11 @@ export type ClearingStep = "catchUp" | "freeze" | "clear" | "truncateLog";
  * process's own, so that holds whatever happens to its parent. See https://sqlite.org/wal.html and
  * https://sqlite.org/fileformat2.html.
  */
-export function serveClearing(load: NodeJS.Require, path: string): void {
+export function serveClearing(load: NodeJS.Require, binary: string, path: string): void {
   const fs: typeof import("node:fs") = load("node:fs");
   const Sqlite: typeof import("better-sqlite3") = load("better-sqlite3");
-  const connect = (timeout: number) => new Sqlite(path, { fileMustExist: true, timeout });
-  const checkpointer = connect(5000);
+  const connect = () => new Sqlite(path, { fileMustExist: true, nativeBinding: binary });
+  const checkpointer = connect();
   checkpointer.pragma("synchronous = full");
   const pageSize = Number(checkpointer.pragma("page_size", { simple: true }));
   checkpointer.pragma("busy_timeout = 0");
@@ -27,18 +27,14 @@ export function serveClearing(load: NodeJS.Require, path: string): void {
   /** The pages that have been in the log since the last clearing. */
   const written = new Set<number>();
 
-  function checkpoint(mode: string): boolean {
-    const [result] = checkpointer.pragma(`wal_checkpoint(${mode})`) as Record<string, number>[];
-    return result?.busy === 0 && result.log === result.checkpointed;
-  }
-
   /** Moves the open read to now. One is open at all times, so that the log keeps its frames until they are noted. */
   function catchUp(): boolean {
-    const next = connect(5000);
+    const next = connect();
     next.exec("begin; select count(*) from sqlite_schema");
     pin?.close();
     [pin, isFrozen] = [next, false];
-    return checkpoint("passive");
+    const [result] = checkpointer.pragma("wal_checkpoint(passive)") as Record<string, number>[];
+    return result?.busy === 0 && result.log === result.checkpointed;
   }
 
   function noteLoggedPages(): void {
@@ -54,6 +50,15 @@ export function serveClearing(load: NodeJS.Require, path: string): void {
   }
 
   const [page, zeros] = [Buffer.alloc(pageSize), Buffer.alloc(pageSize)];
+
+  /** Whether a page's first byte tells a b-tree page from every other kind, and no checksum covers its unused part. */
+  function hasPlainLayout(pages: number): boolean {
+    fs.readSync(file, page, 0, pageSize, 0);
+    const [reservedBytes, hasPointerMaps] = [page.readUInt8(20), page.readUInt32BE(52) > 0];
+    // Overflow and freelist pages start with a page's number, whose first byte is 2 from here on.
+    return reservedBytes === 0 && !hasPointerMaps && pages < 2 ** 25;
+  }
+
   function clearPage(number: number): void {
     const offset = (number - 1) * pageSize;
     // The first page has only the schema, and the one at 1 GiB is reserved for locks.
@@ -77,19 +82,14 @@ export function serveClearing(load: NodeJS.Require, path: string): void {
       return isFrozen;
     },
     clear() {
-      if (!isFrozen) return false;
       const pages = fs.fstatSync(file).size / pageSize;
+      if (!isFrozen || !hasPlainLayout(pages)) return false;
       if (hasClearedAll) for (const number of written) clearPage(number);
       else for (let number = 1; number <= pages; number += 1) clearPage(number);
       fs.fsyncSync(file);
       written.clear();
       hasClearedAll = true;
       return true;
-    },
-    truncateLog() {
-      pin?.close();
-      [pin, isFrozen] = [undefined, false];
-      return checkpoint("truncate");
     },
   };
   process.on("message", (step: ClearingStep) => process.send?.(steps[step]()));

@@ -1,6 +1,7 @@
 import {
   type Caller,
   getErrorCode,
+  getErrorMessage,
   OWNER,
   requirePermission,
   sha256,
@@ -98,17 +99,15 @@ export function createRedactor({
     });
   }
 
-  /** Scrubs for every redaction that waits for it. If that fails, it is left to their jobs. */
-  async function scrub(): Promise<boolean> {
+  /** Scrubs for every redaction that waits for it. If that fails, it is left to their jobs, and this returns why. */
+  async function scrub(): Promise<string | undefined> {
     const waiting = await jobs.unfinished(database, scrubJob.kind);
-    const isDone = await scrubParts(database, parts).then(
-      () => true,
-      () => false,
-    );
+    const problem = await scrubParts(database, parts).then(() => undefined, getErrorMessage);
+    const isDone = problem === undefined;
     await database.transaction(async (tx) => {
       for (const { id } of waiting) await (isDone ? jobs.cancel(tx, id) : jobs.wake(tx, id));
     });
-    return isDone;
+    return problem;
   }
 
   async function redact(caller: Caller, request: RedactionRequest): Promise<RedactionResult> {
@@ -149,8 +148,9 @@ export function createRedactor({
       );
       await finish(id, begun, planned.carryOut);
     }
-    const scrubbed = await scrub();
-    return { outcome: "committed", ...counts, scrubbed, note: NOTES[database.dialect.name] };
+    const problem = await scrub();
+    const note = [NOTES[database.dialect.name], problem ?? []].flat().join(" ");
+    return { outcome: "committed", ...counts, scrubbed: problem === undefined, note };
   }
 
   return { redact, jobTypes: [redactJob, scrubJob] };
