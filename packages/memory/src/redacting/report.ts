@@ -45,7 +45,9 @@ export const RedactionResult = WriteOutcome.extend({
   scrubbed: z
     .boolean()
     .optional()
-    .describe("False if SQLite's files were in use. A job then clears them."),
+    .describe(
+      "False if SQLite's files could not be cleared yet. The note says why, and a job clears them.",
+    ),
 });
 export type RedactionResult = z.infer<typeof RedactionResult>;
 
