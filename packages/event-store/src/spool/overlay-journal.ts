@@ -36,7 +36,8 @@ export function overlayJournal(journal: Journal, listKept: () => JournalEvent[])
     },
 
     async find(reader, scope, ids) {
-      const kept = listKept().filter((event) => ids.includes(event.id) && isInScope(event, scope));
+      const wanted = new Set(ids);
+      const kept = listKept().filter((event) => wanted.has(event.id) && isInScope(event, scope));
       const found = await journal.find(reader, scope, ids);
       for (const event of kept) if (!found.has(event.id)) found.set(event.id, event);
       return found;

@@ -18,7 +18,7 @@ export interface SpoolEntry {
 /** Batches on disk, one in each file, private to the user. Any number of processes may share them. */
 export interface SpoolFolder {
   /** Oldest first. It is synchronous and costs one system call while there is no folder, since each read asks. */
-  list(): SpoolEntry[];
+  list(): readonly SpoolEntry[];
   /** Resolves once the batch would outlast a power cut. With `staysInMemory`, this process keeps what the disk refuses. */
   add(batch: Batch<KeptDraft>, staysInMemory?: boolean): Promise<void>;
   remove(entry: SpoolEntry): void;
@@ -34,6 +34,8 @@ const ENTRY = /^\d{16}-[\w-]+\.json$/;
 const DRAFT = ".draft";
 /** Leaves each of a batch's events a number of its own. */
 const SPACING = 1000;
+/** A folder with more entries than this is listed only once between two callbacks of the event loop. */
+const FEW_ENTRIES = 50;
 
 const toNumber = (name = "0") => Number.parseInt(name, 10);
 
@@ -54,6 +56,8 @@ export const toSpoolFolder = (database: unknown) =>
 export function openSpoolFolder(folder: string): SpoolFolder {
   let known = new Map<string, SpoolEntry>();
   const unsaved = new Map<string, SpoolEntry>();
+  /** The latest listing, for as long as no input can have reached this process since it was made. */
+  let current: readonly SpoolEntry[] | undefined;
   let diskFault: Error | undefined;
   let saving: Promise<unknown> = Promise.resolve();
 
@@ -77,12 +81,27 @@ export function openSpoolFolder(folder: string): SpoolFolder {
     }
   }
 
+  function forgetListing() {
+    current = undefined;
+  }
+
   function list() {
-    const names = listNames().filter((name) => ENTRY.test(name) && !unsaved.has(name));
-    const entries = [...names, ...unsaved.keys()]
-      .sort()
-      .flatMap((name) => unsaved.get(name) ?? known.get(name) ?? read(name) ?? []);
-    known = new Map(entries.map((entry) => [entry.name, entry]));
+    if (current) return current;
+    const names = listNames().filter(
+      (name) => (known.has(name) || ENTRY.test(name)) && !unsaved.has(name),
+    );
+    const entries: SpoolEntry[] = [];
+    for (const name of [...names, ...unsaved.keys()].sort()) {
+      const entry = known.get(name) ?? unsaved.get(name) ?? read(name);
+      if (!entry) continue;
+      if (!known.has(name)) known.set(name, entry);
+      entries.push(entry);
+    }
+    if (known.size > entries.length) known = new Map(entries.map((entry) => [entry.name, entry]));
+    if (entries.length > FEW_ENTRIES) {
+      current = entries;
+      process.nextTick(forgetListing);
+    }
     return entries;
   }
 
@@ -111,6 +130,7 @@ export function openSpoolFolder(folder: string): SpoolFolder {
       const number = Math.max(Date.now() * 1000, toNumber(list().at(-1)?.name) + SPACING);
       const name = `${`${number}`.padStart(16, "0")}-${process.pid}-${randomUUID()}.json`;
       unsaved.set(name, toEntry(name, batch));
+      forgetListing();
       // In order, so that no other process finds a batch without those before it.
       const saved = saving.then(async () => {
         for (const entry of unsaved.values()) if (entry.name <= name) await save(entry);
@@ -123,6 +143,7 @@ export function openSpoolFolder(folder: string): SpoolFolder {
     },
 
     remove({ name }) {
+      forgetListing();
       if (!unsaved.delete(name)) rmSync(join(folder, name), { force: true });
     },
 

@@ -7,7 +7,12 @@ import {
   getErrorMessage,
   type IdGenerator,
 } from "@keelson/core-contracts";
-import { type Database, previewRowChanges, type Transaction } from "@keelson/database";
+import {
+  type Database,
+  previewRowChanges,
+  type RowChange,
+  type Transaction,
+} from "@keelson/database";
 import type { JournalEvent } from "../event.js";
 import { journalFault } from "../faults.js";
 import type { Journal } from "../journal.js";
@@ -117,7 +122,8 @@ export function createSpool(deps: SpoolDeps): Spool {
   const fullWait = folder && WAIT_MS[database.dialect.name];
   let stalledAt = -Infinity;
   let problem: string | undefined;
-  let retrying: Promise<void> | undefined;
+  /** The latest pass over the kept batches, and whether it has yet to begin. */
+  let pass = { done: Promise.resolve(), isWaiting: false };
   let timer: NodeJS.Timeout | undefined;
   let isStopped = false;
 
@@ -217,23 +223,27 @@ export function createSpool(deps: SpoolDeps): Spool {
     }
   }
 
-  const tryWritingAll = (forMs: number, waitMs: number | undefined) =>
-    writeAll(forMs, waitMs).catch((error) => noteFailure(error, undefined));
+  /** Passes take turns, or each would write the same batches. Those who ask during one share the next. */
+  function joinPass(getWait: () => number | undefined): Promise<void> {
+    if (pass.isWaiting) return pass.done;
+    const done = pass.done.then(() => {
+      pass.isWaiting = false;
+      return writeAll(FLUSH_MS, getWait()).catch((error) => noteFailure(error, undefined));
+    });
+    pass = { done, isWaiting: true };
+    return done;
+  }
 
   function retrySoon() {
     if (isStopped) return;
     timer ??= setTimeout(async () => {
-      retrying = tryWritingAll(FLUSH_MS, fullWait);
-      await retrying;
+      await joinPass(() => fullWait);
       timer = undefined;
       if (inspect().waiting > 0) retrySoon();
     }, RETRY_MS).unref();
   }
 
-  async function flush() {
-    await retrying;
-    await tryWritingAll(FLUSH_MS, chooseWait());
-  }
+  const flush = () => joinPass(chooseWait);
 
   function inspect(): ReturnType<Spool["inspect"]> {
     try {
@@ -246,7 +256,12 @@ export function createSpool(deps: SpoolDeps): Spool {
     }
   }
 
-  const listKept = () => list().flatMap(({ events }) => events);
+  function listKept() {
+    // Each read comes here, and `flatMap` is slow.
+    const kept: JournalEvent[] = [];
+    for (const { events } of list()) for (const event of events) kept.push(event);
+    return kept;
+  }
 
   return {
     journal: folder ? overlayJournal(journal, listKept) : journal,
@@ -296,9 +311,10 @@ export function createSpool(deps: SpoolDeps): Spool {
     },
 
     async readRows(table, key, select) {
-      const changes = list().flatMap(({ batch: { guard, changes = [] } }) =>
-        (guard ? [guard, ...changes] : changes).filter((change) => change.table === table),
-      );
+      const changes: RowChange[] = [];
+      for (const { batch } of list())
+        for (const change of [batch.guard, ...(batch.changes ?? [])])
+          if (change?.table === table) changes.push(change);
       const rows = await select();
       return changes.length > 0 ? previewRowChanges(rows, changes, key) : rows;
     },
