@@ -6,6 +6,7 @@ export { fromPostgresPool, type PostgresPool } from "./postgres/from-postgres-po
 export { readDatabaseSize } from "./read-database-size.js";
 export { openScratch, type Scratch } from "./sqlite/open-scratch.js";
 export { createStepWriter, type StepWriter, writeInSteps } from "./write-in-steps.js";
+export { createPacer } from "./yield-to-event-loop.js";
 
 // Declaring a package's tables, and migrating them.
 export { countMigrations, migrate, migrateOrClose } from "./parts/migrate.js";

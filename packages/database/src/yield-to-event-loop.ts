@@ -13,3 +13,19 @@ export async function yieldToEventLoop(): Promise<void> {
     idleTurns = performance.now() - began < IDLE_TURN_MS ? idleTurns + 1 : 0;
   }
 }
+
+/** How long paced work keeps the event loop to itself. */
+const SLICE_MS = 5;
+
+/**
+ * Returns a function for long work to call often. It calls `giveWay` once a slice of time has passed
+ * since it last did. The default keeps no other writer in mind, so it also suits work in a transaction.
+ */
+export function createPacer(giveWay = yieldToEventLoop, sliceMs = SLICE_MS): () => Promise<void> {
+  let sliceEnd = performance.now() + sliceMs;
+  return async () => {
+    if (performance.now() < sliceEnd) return;
+    await giveWay();
+    sliceEnd = performance.now() + sliceMs;
+  };
+}

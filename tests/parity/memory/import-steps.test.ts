@@ -223,12 +223,28 @@ describe.each(engines)("an import in steps on $name", (engine) => {
 
     watch(killAfter(1));
     await expect(add((n) => `m${n}`)).rejects.toThrow("Killed");
-    expect(await countStored()).toBe(200);
+    expect(await countStored()).toBe(40);
     watch();
     expect(new Set((await add((n) => `m${n}`)).ids).size).toBe(500);
     watch(killAfter(1));
     await add(() => undefined);
     expect(await countStored()).toBe(1000);
+  });
+
+  it("lets the event loop turn while it adds many messages in one transaction", async () => {
+    const { keelson, hooks, watch } = await openWatched(engine);
+    const seen = new Set();
+    let timer;
+    const note = () => {
+      seen.add(hooks.statements);
+      timer = setImmediate(note);
+    };
+    watch(note);
+    const messages = count(1000, (n) => ({ role: "user", content: `Message ${n}.` }));
+    await keelson.messagesAdd({ conversation: "c", messages });
+    clearImmediate(timer);
+    expect(hooks.transactions).toBe(1);
+    expect([...seen].filter((done) => done > 0 && done < hooks.statements)).not.toEqual([]);
   });
 
   it("takes no lock for what is stored already", async () => {

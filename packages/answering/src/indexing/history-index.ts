@@ -1,5 +1,6 @@
 import { coreFault, FULL_GRANT, OWN_APP, toBatches } from "@keelson/core-contracts";
 import {
+  createPacer,
   definePortableTables,
   executeInSlices,
   insertRows,
@@ -22,6 +23,8 @@ type IndexDeps = Pick<HistoryDeps, "journal" | "schemas">;
 
 /** The most tokens that one batch may index. That takes about a second, during which other writes wait. */
 const MAX_TOKENS = 300_000;
+/** The process's other requests get a turn after this many. */
+const POSTINGS_AT_ONCE = 5000;
 
 /** Events that come together have most of their values in common. */
 function memoise<Result>(make: (text: string) => Result) {
@@ -45,7 +48,9 @@ export async function buildEntries(
   const tokeniser = memoise((project) => memoise((name) => hashLabel(project, name)));
   const entries = [];
   let room = limit;
+  const pace = createPacer();
   for (const event of events) {
+    await pace();
     const report = toReportedEvent(event);
     if (!report || report.app === OWN_APP) continue;
     const [{ id: event_id, project, sensitivity, time }, { app, type, endUser }] = [event, report];
@@ -92,7 +97,11 @@ export async function addToHistory(
   );
   // Inserting in the order of the primary key is quicker.
   postings.sort((a, b) => a.token - b.token);
-  await insertRows(tx, "history_tokens", postings);
+  const pace = createPacer();
+  for (let at = 0; at < postings.length; at += POSTINGS_AT_ONCE) {
+    await insertRows(tx, "history_tokens", postings.slice(at, at + POSTINGS_AT_ONCE));
+    await pace();
+  }
   // Rows are inserted in sorted order, so that two batches cannot deadlock.
   await insertRows(
     tx,

@@ -6,6 +6,7 @@ import {
   isPermitted,
   nestsTooDeep,
 } from "@keelson/core-contracts";
+import { createPacer } from "@keelson/database";
 import { EDGE_REQUEST } from "../apps/built-in.js";
 import { type DataValidator, runWithinTimeLimit } from "../apps/compile-schema.js";
 import { findDataFlaw } from "../apps/fields.js";
@@ -36,7 +37,9 @@ export async function checkEvents(
   events: readonly unknown[],
 ): Promise<CheckedEvent[]> {
   const all: { checked: CheckedEvent; validate: DataValidator }[] = [];
+  const pace = createPacer();
   for (const [at, event] of events.entries()) {
+    await pace();
     try {
       const checked = await checkEvent(deps, caller, event);
       all.push({ checked, validate: await checked.schema.validator() });

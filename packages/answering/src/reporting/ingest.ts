@@ -1,4 +1,5 @@
 import type { Caller } from "@keelson/core-contracts";
+import { createPacer } from "@keelson/database";
 import {
   deriveEventId,
   type EventDraft,
@@ -23,8 +24,10 @@ export async function ingestEvents(
   caller: Caller,
   { events, project }: { events: readonly unknown[]; project: string },
 ) {
+  const pace = createPacer();
   const entries: DraftedEvent[] = [];
   for (const [at, checked] of (await checkEvents(deps, caller, events)).entries()) {
+    await pace();
     const draft = await draftEvent(caller, checked, project)
       .then(sealDraft)
       .catch((error) => Promise.reject(prefixEventIndex(at, events.length, error)));
@@ -44,6 +47,7 @@ export async function ingestEvents(
       const results = await writeEvents({ ...to, index }, await linkCauses(to, entries), {
         areClean: true,
       });
+      await pace();
       const times = new Map(
         results.flatMap(({ outcome, event }) =>
           outcome === "appended" ? [[event.id, event.time]] : [],

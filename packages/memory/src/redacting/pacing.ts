@@ -1,4 +1,4 @@
-import type { Reader } from "@keelson/database";
+import { createPacer, type Reader } from "@keelson/database";
 import type { ReadContext } from "../deps.js";
 
 /** How long a long read keeps the event loop to itself. */
@@ -11,12 +11,7 @@ export interface PacedContext extends ReadContext {
 }
 
 export function paceReads(from: ReadContext): PacedContext {
-  let sliceEnd = performance.now() + SLICE_MS;
-  async function pace() {
-    if (performance.now() < sliceEnd) return;
-    await from.database.giveWay();
-    sliceEnd = performance.now() + SLICE_MS;
-  }
+  const pace = createPacer(() => from.database.giveWay(), SLICE_MS);
   const tables = from.reader.tables().withPlugin({
     transformQuery: ({ node }) => node,
     transformResult: ({ result }) => pace().then(() => result),

@@ -1,6 +1,5 @@
-import { setImmediate } from "node:timers/promises";
-import { Instant, Name, ProjectField, Sensitivity, toBatches } from "@keelson/core-contracts";
-import type { SealedDraft } from "@keelson/event-store";
+import { Instant, Name, ProjectField, Sensitivity } from "@keelson/core-contracts";
+import { createPacer } from "@keelson/database";
 import { createTurnFilter } from "@keelson/safety";
 import { z } from "zod";
 import { type ReadContext, transact } from "../deps.js";
@@ -28,59 +27,61 @@ export const AddMessagesRequest = z.strictObject({
 });
 export type AddMessagesRequest = z.output<typeof AddMessagesRequest>;
 
+type Message = AddMessagesRequest["messages"][number];
+
+/** A step's weight, where a short message is 1. It keeps the event loop for about ten milliseconds. */
+const STEP_WEIGHT = 40;
+/** A list of no more steps than this is always one transaction. */
+const MAX_STEPS_AT_ONCE = 5;
+
 /** Stores messages that the caller has just heard, and returns their ids. */
 export async function addMessages(
   from: ReadContext,
   { conversation, messages, project, sensitivity }: AddMessagesRequest,
 ) {
   const filterTurn = createTurnFilter();
-  const drafts = messages.map(
-    ({ id = from.ids("msg"), content, name: speaker, time, ...message }) => {
-      const role = toRole(message.role);
-      const said = {
-        id,
-        conversation,
-        role,
-        text: filterTurn(role, content),
-        speaker,
-        time,
-        project,
-      };
-      return draftMessage(from, said, { origin: resolveMessageOrigin(from, role), sensitivity });
-    },
-  );
-  const events: SealedDraft[] = [];
-  for await (const some of toBatches(drafts, PREPARED_AT_ONCE)) {
-    if (events.length > 0) await setImmediate();
-    events.push(...(await prepareEvents(from, some)));
+  function toDraft({ id = from.ids("msg"), content, name: speaker, time, ...message }: Message) {
+    const role = toRole(message.role);
+    const text = filterTurn(role, content);
+    const said = { id, conversation, role, text, speaker, time, project };
+    return draftMessage(from, said, { origin: resolveMessageOrigin(from, role), sensitivity });
+  }
+
+  const pace = createPacer();
+  const steps = [];
+  for (const some of splitIntoSteps(messages)) {
+    await pace();
+    const events = await prepareEvents(from, some.map(toDraft));
+    await pace();
+    steps.push({ events, index: analyseMessages(from, events) });
   }
 
   // Without ids, a retry after a failure midway would store the first messages twice.
-  const steps = messages.every(({ id }) => id !== undefined) ? splitIntoSteps(events) : [events];
+  const isAtomic = steps.length <= MAX_STEPS_AT_ONCE || messages.some(({ id }) => id === undefined);
   const ids: string[] = [];
-  for (const step of steps) {
+  for (const together of isAtomic ? [steps] : steps.map((step) => [step])) {
     if (ids.length > 0) await from.database.giveWay();
-    await transact({ ...from, index: analyseMessages(from, step) }, async (to) => {
-      ids.push(...(await writeUnseen(to, step)).map(({ event }) => event.id));
+    await transact(from, async (to) => {
+      for (const [at, { events, index }] of together.entries()) {
+        if (at > 0) await pace();
+        ids.push(...(await writeUnseen({ ...to, index }, events)).map(({ event }) => event.id));
+      }
       // A host keeps what a transaction returns as the answer for an idempotency key.
-      return step === steps.at(-1) ? { ids } : undefined;
+      return ids.length === messages.length ? { ids } : undefined;
     });
   }
   return { ids };
 }
 
-const PREPARED_AT_ONCE = 50;
-const STEP_WEIGHT = 200;
-
-function splitIntoSteps(events: readonly SealedDraft[]): SealedDraft[][] {
-  const steps: SealedDraft[][] = [];
+function splitIntoSteps(messages: readonly Message[]): Message[][] {
+  const steps: Message[][] = [];
   let weight = Infinity;
-  for (const event of events) {
-    const own = weighEvent(event.sealed.content);
+  for (const message of messages) {
+    const own = weighEvent({ body: message.content });
     weight += own;
-    if (weight <= STEP_WEIGHT) steps.at(-1)?.push(event);
+    if (weight <= STEP_WEIGHT) steps.at(-1)?.push(message);
     else {
-      steps.push([event]);
+      steps.push([message]);
       weight = own;
     }
   }

@@ -156,7 +156,8 @@ export async function prepareEvents({ caller }: ReadContext, drafts: readonly Ev
 }
 
 /** What storing an event costs, where a short message is 1. */
-export const weighEvent = ({ body }: SealedContent) => 1 + Math.floor(body.length / 1000);
+export const weighEvent = ({ body }: Pick<SealedContent, "body">) =>
+  1 + Math.floor(body.length / 1000);
 
 /** Analyses the messages among these events before a transaction opens, and returns the index to write them with. */
 export const analyseMessages = ({ index }: ReadContext, events: readonly EventDraft[]) =>
