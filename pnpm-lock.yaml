@@ -1030,6 +1030,9 @@ importers:
       axe-core:
         specifier: ^4.14.1
         version: 4.14.1
+      better-sqlite3:
+        specifier: 'catalog:'
+        version: 12.11.1
       gpt-tokenizer:
         specifier: 'catalog:'
         version: 4.1.2
