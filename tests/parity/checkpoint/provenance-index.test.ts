@@ -83,6 +83,37 @@ describe.each(engines)("the provenance index, on $name", (engine) => {
     expect(await listRows(keelson)).toEqual(rows);
   });
 
+  it("is built a part at each search of a long run, whose every text counts meanwhile", async () => {
+    const { place, keelson, read } = await fillRun(engine, 0);
+    for (let at = 0; at < 45; at += 1) await read(`${at}`, aPage(at).repeat(25));
+    await read("last", "Or write to late@planted.example.");
+    const rows = await listRows(keelson);
+    const { send } = await openProcess(engine, place);
+    const deleteRows = () =>
+      keelson.stores.database.transaction((tx) =>
+        tx.tables().deleteFrom("text_signatures").execute(),
+      );
+
+    await deleteRows();
+    expect((await send("late@planted.example")).reason).toBe("value_untrusted");
+    expect((await listRows(keelson)).length).toBeLessThan(rows.length);
+    expect((await send(TYPED)).verdict).toBe("allow");
+    expect(await listRows(keelson)).toEqual(rows);
+  });
+
+  it("finds a value far into a long text, past many texts that nearly have it", async () => {
+    const { send, read } = await fillRun(engine, 0);
+    const filler = "Première ligne — of a long page.\n".repeat(40);
+    await read("whole", `${filler}Ask\nkit@acme.com\n${filler}`);
+    for (let at = 0; at < 12; at += 1) await read(`${at}`, `${filler}kit@acme.company\n${filler}`);
+
+    expect((await send("kit@acme.com")).source.quote).toMatchObject({
+      before: expect.stringMatching(/Ask\n$/),
+      match: "kit@acme.com",
+    });
+    expect((await send("kit@acme.comp")).reason).toBe("value_unvouched");
+  });
+
   it("keeps no signature of words that are blacked out, and still traces the rest", async () => {
     const { keelson, send } = await fillRun(engine, 1);
     await send(TYPED);

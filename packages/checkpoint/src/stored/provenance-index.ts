@@ -29,12 +29,17 @@ interface CachedRun {
   texts: readonly SignedText[];
 }
 
+type Place = Omit<JournaledText, "read">;
+
 const MAX_CACHED_RUNS = 100;
 const EVENTS_IN_A_BATCH = 200;
 /** Nobody waits for the index to be written, since the next reader can do it. */
 const WRITE_WAIT_MS = 20;
 /** A client's own history is indexed each time that it has grown by this many characters. */
 const RESENT_CHARACTERS = 32_000;
+
+/** One search indexes about this much of a run that has no index, and searches the rest as it is, which is quicker. */
+const CHARACTERS_IN_A_SEARCH = 1_000_000;
 
 const UNREAD = {
   kind: "memory",
@@ -60,29 +65,38 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
     return current;
   }
 
-  async function sign(policy: Policy, { read, ...place }: JournaledText): Promise<SignedText> {
-    const seen = await read();
+  async function sign(policy: Policy, place: Place, seen?: Seen): Promise<SignedText> {
     if (!seen) return { ...place, ...UNREAD };
     const digest = digestText(seen);
     return { ...place, digest, ...toIndexedText(seen, await signer.sign(policy, seen, digest)) };
   }
 
-  /** Indexes a range of the run's events, whatever the party may read of them, and returns their texts. */
+  /**
+   * Indexes a range of the run's events, whatever the party may read of them, and returns their texts.
+   * Those after about `maxCharacters` get a signature that matches everything, and are not stored.
+   */
   async function indexEvents(
     party: Party,
     policy: Policy,
     epoch: number,
     range: { from: number; to?: number },
+    maxCharacters = Infinity,
   ) {
     const { caller, project, run } = party;
     const scope = { ...FULL_GRANT, projects: [project] };
     const events = journal.readStream(database, scope, run, range);
     const all: SignedText[] = [];
     let isStored = true;
+    let characters = 0;
     for await (const batch of toBatches(events, EVENTS_IN_A_BATCH)) {
       const texts: SignedText[] = [];
-      for (const text of await listJournaledTexts(deps, { caller, scope }, batch))
-        texts.push(await sign(policy, text));
+      const isSigned = characters <= maxCharacters;
+      isStored &&= isSigned;
+      for (const { read, ...place } of await listJournaledTexts(deps, { caller, scope }, batch)) {
+        const seen = await read();
+        characters += seen?.text.length ?? 0;
+        texts.push(await (isSigned ? sign(policy, place, seen) : leaveUnsigned(place, seen)));
+      }
       if (texts.length === 0 && batch.length === EVENTS_IN_A_BATCH)
         texts.push(toBookmark(batch.at(-1) as JournalEvent));
       // After a batch that was not stored, a later one would leave a gap.
@@ -120,8 +134,11 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
     if (!deps.spool || ids.length === 0) return texts;
     const [seeing, scope] = [{ ...deps, journal: deps.spool.journal }, toScope(party)];
     const events = [...(await seeing.journal.find(database, scope, ids)).values()];
-    for (const text of await listJournaledTexts(seeing, { caller: party.caller, scope }, events))
-      texts.set(await sign(policy, text), await text.read());
+    const listed = await listJournaledTexts(seeing, { caller: party.caller, scope }, events);
+    for (const { read, ...place } of listed) {
+      const seen = await read();
+      texts.set(await sign(policy, place, seen), seen);
+    }
     return texts;
   }
 
@@ -148,7 +165,7 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
       const spooled = await readSpooled(party, policy);
       const { epoch, texts } = await readStored(party);
       const from = (texts.at(-1)?.version ?? 0) + 1;
-      const added = await indexEvents(party, policy, epoch, { from });
+      const added = await indexEvents(party, policy, epoch, { from }, CHARACTERS_IN_A_SEARCH);
       return createIndexedLedger(
         policy,
         [...texts, ...added, ...spooled.keys()],
@@ -177,6 +194,11 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
     },
   };
 }
+
+const leaveUnsigned = (place: Place, seen?: Seen): SignedText => ({
+  ...place,
+  ...(seen ? toIndexedText(seen, MATCHES_ALL) : UNREAD),
+});
 
 const toScope = ({ caller: { grant }, project }: Party) => ({
   sensitivity: grant.sensitivity,

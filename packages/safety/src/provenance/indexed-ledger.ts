@@ -28,7 +28,7 @@ export interface IndexedLedger extends LedgerReader {
 }
 
 /** How many unread texts one search asks for. It starts small, since the latest match is usually the answer. */
-const BATCH = { first: 2, growth: 4, most: 256 };
+const BATCH = { first: 2, growth: 4, most: 64 };
 
 export function toIndexedText(seen: Seen, signature: Uint8Array): IndexedText {
   const { kind, origin, tool, isRedacted, isIncomplete } = seen;
@@ -59,23 +59,31 @@ export function createIndexedLedger<Text extends IndexedText>(
   const opened = new Map<Text, LedgerReader>();
   const wanted = new Set<Text>();
   const vouchingTools = new Map<string, boolean>();
+  /** For each question, the texts that have no answer to it. A search is run again after each batch. */
+  const cleared = new Map<string, Set<Text>>();
   let batch = BATCH.first;
   let awaitsVoucher = false;
 
   /** The first answer from the texts that may have one, latest first. */
   function findFirst<Answer>(
+    question: readonly unknown[],
     isCandidate: (text: Text) => boolean,
     ask: (ledger: LedgerReader) => Answer,
   ): Answer | undefined {
+    const key = JSON.stringify(question);
+    const answerless = cleared.get(key) ?? new Set();
+    cleared.set(key, answerless);
     for (let [at, unread] = [texts.length - 1, 0]; at >= 0 && unread < batch; at -= 1) {
       const text = texts[at] as Text;
-      if (!isCandidate(text)) continue;
+      if (answerless.has(text) || !isCandidate(text)) continue;
       const ledger = opened.get(text);
       const answer = ledger && ask(ledger);
       if (answer) return answer;
-      if (ledger) continue;
-      wanted.add(text);
-      unread += 1;
+      if (ledger) answerless.add(text);
+      else {
+        wanted.add(text);
+        unread += 1;
+      }
     }
     return undefined;
   }
@@ -98,9 +106,10 @@ export function createIndexedLedger<Text extends IndexedText>(
   }
 
   return {
-    hasHeardUser: () => findFirst(isUsers, (one) => one.hasHeardUser()) ?? false,
+    hasHeardUser: () => findFirst(["heard"], isUsers, (one) => one.hasHeardUser()) ?? false,
     isIncomplete: () =>
       findFirst(
+        ["incomplete"],
         (text) => text.isIncomplete === true,
         (one) => one.isIncomplete(),
       ) ?? false,
@@ -119,6 +128,7 @@ export function createIndexedLedger<Text extends IndexedText>(
       splitWords(phrase).every(({ folded, start, end }) => {
         const probe = buildUsersWordProbe(folded);
         return findFirst(
+          ["said", folded],
           (text) => isUsers(text) && mayMatch(text.signature, probe),
           (one) => one.userSaid(phrase.slice(start, end)),
         );
@@ -128,6 +138,7 @@ export function createIndexedLedger<Text extends IndexedText>(
       const probes = [...listTypedForms(value)].map(toSearchedForm).flatMap(buildMentionProbes);
       const wantedBefore = wanted.size;
       const source = findFirst(
+        ["voucher", value, query],
         (text) => mayMatchAny(text, probes) && mayVouch(text),
         (one) => one.voucherFor(value, query),
       );
@@ -141,6 +152,7 @@ export function createIndexedLedger<Text extends IndexedText>(
       const probes = listDecodings(value).flatMap(buildMentionProbes);
       const isSought = ({ source }: Text) => !query?.inSeen || !source || source === query.inSeen;
       return findFirst(
+        ["source", value, query],
         (text) => isSought(text) && mayMatchAny(text, probes) && mayBeUntrusted(text),
         (one) => one.untrustedSourceOf(value, query),
       );

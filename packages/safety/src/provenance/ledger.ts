@@ -106,8 +106,10 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     },
 
     untrustedSourceOf(value, { idOf, inProse, inSeen } = {}) {
-      catchUp();
       for (const reading of listDecodings(value)) {
+        // An indexed ledger has one of these for each text, and an echo then need not be decoded.
+        if (seen.length === 1 && isEcho(reading, seen[0] as Seen)) continue;
+        catchUp();
         for (const mention of untrusted.find(reading)) {
           const { text, seen } = mention.item;
           if ((inSeen && seen.id !== inSeen) || (inProse && text.trim().length <= value.length))

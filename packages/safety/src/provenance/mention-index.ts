@@ -10,6 +10,15 @@ export interface ValueMention<Item> {
 interface Entry<Item> {
   readonly item: Item;
   readonly skeleton: string;
+  /** The text's lines that have words. Only a line with a near match is split into them. */
+  lines?: Line[];
+}
+
+interface Line {
+  /** Where it starts and ends in the text, and where it starts in the skeleton. */
+  readonly start: number;
+  readonly end: number;
+  readonly offset: number;
   /** Maps each word's start and end offsets in the skeleton to its offsets in the text. */
   edges?: { starts: Map<number, number>; ends: Map<number, number> };
 }
@@ -17,6 +26,8 @@ interface Entry<Item> {
 /** A text is indexed by prefixes of these lengths from the start of each word, and by short words. */
 const KEY_LENGTHS = [18, 10, 6];
 const SHORT = 6;
+/** Shorter lines are joined to the next, since each line has a cost of its own. */
+const MIN_LINE_LENGTH = 300;
 /** Indexing costs about as much as this many scans, and most indexes are searched fewer times. */
 const SCANS_BEFORE_FILING = 40;
 
@@ -81,8 +92,9 @@ function* findMentions<Item extends { text: string }>(
 ) {
   const { item, skeleton } = entry;
   for (let at = skeleton.indexOf(wanted); at !== -1; at = skeleton.indexOf(wanted, at + 1)) {
-    entry.edges ??= mapWordEdges(item.text);
-    const [start, end] = [entry.edges.starts.get(at), entry.edges.ends.get(at + wanted.length)];
+    const after = at + wanted.length;
+    const start = findEdges(entry, at).starts.get(at);
+    const end = findEdges(entry, after - 1).ends.get(after);
     if (start === undefined || end === undefined) continue;
     // A short value has to start with the same word, or 1.3 would be a mention of 13.
     if (toIndexKey(item.text.slice(start, end), wanted) === toIndexKey(value, wanted))
@@ -90,13 +102,40 @@ function* findMentions<Item extends { text: string }>(
   }
 }
 
-function mapWordEdges(text: string) {
+/** The edges of the words in the line that has this character of the skeleton. */
+function findEdges(entry: Entry<{ text: string }>, at: number) {
+  entry.lines ??= listLines(entry.item.text);
+  const { lines, item } = entry;
+  let [low, high] = [0, lines.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if ((lines[middle] as Line).offset <= at) low = middle;
+    else high = middle - 1;
+  }
+  const line = lines[low] as Line;
+  line.edges ??= mapWordEdges(item.text, line);
+  return line.edges;
+}
+
+function listLines(text: string): Line[] {
+  const lines: Line[] = [];
+  for (let [start, offset] = [0, 0]; start < text.length; ) {
+    const found = text.indexOf("\n", start + MIN_LINE_LENGTH);
+    const end = found === -1 ? text.length : found;
+    const { length } = toSkeleton(text.slice(start, end));
+    if (length > 0) lines.push({ start, end, offset });
+    [start, offset] = [end, offset + length];
+  }
+  return lines;
+}
+
+function mapWordEdges(text: string, line: Line) {
   const edges = { starts: new Map<number, number>(), ends: new Map<number, number>() };
-  let at = 0;
-  for (const { folded, start, end } of splitWords(text)) {
-    edges.starts.set(at, start);
+  let at = line.offset;
+  for (const { folded, start, end } of splitWords(text.slice(line.start, line.end))) {
+    edges.starts.set(at, line.start + start);
     at += folded.length;
-    edges.ends.set(at, end);
+    edges.ends.set(at, line.start + end);
   }
   return edges;
 }

@@ -7,6 +7,10 @@ const WORD = new RegExp(
   "gu",
 );
 const NOT_ASCII = /[^\0-\x7f]/;
+const NOT_ASCII_LETTER = new RegExp(String.raw`[^\0-\x7f](?<=[${UNSPACED}\p{L}\p{N}\p{M}])`, "u");
+
+/** Arrows, dashes and the like only part words, as ASCII's punctuation does. */
+const needsFolding = (text: string) => NOT_ASCII.test(text) && NOT_ASCII_LETTER.test(text);
 
 /** Cyrillic and Greek letters, and below each the Latin one that it passes for. */
 const LOOKALIKES = "авеһіјкмнорѕстухԁԛԝαβεζηικμνορτυχ";
@@ -21,7 +25,7 @@ export interface FoldedWord {
 /** Splits a text into runs of letters and digits, folding case, accents and lookalike letters. */
 export function splitWords(text: string): FoldedWord[] {
   const words: FoldedWord[] = [];
-  const pattern = NOT_ASCII.test(text) ? WORD : /[a-z\d]+/gi;
+  const pattern = needsFolding(text) ? WORD : /[a-z\d]+/gi;
   for (const { 0: word, index: start } of text.matchAll(pattern)) {
     const folded = fold(word);
     if (folded) words.push({ folded, start, end: start + word.length });
@@ -34,12 +38,14 @@ export const splitIdentifier = (name: string) =>
   splitWords(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) => folded);
 
 /** A text's skeleton is its folded words joined together, so spacing and punctuation never change it. */
-export const toSkeleton = (text: string) =>
-  NOT_ASCII.test(text)
-    ? splitWords(text)
-        .map(({ folded }) => folded)
-        .join("")
-    : text.toLowerCase().replace(/[^a-z\d]+/g, "");
+export function toSkeleton(text: string): string {
+  if (!needsFolding(text)) return text.toLowerCase().replace(/[^a-z\d]+/g, "");
+  // Folding is slow, and most lines of a long text need none.
+  const parts = text.includes("\n")
+    ? text.split("\n").map(toSkeleton)
+    : splitWords(text).map(({ folded }) => folded);
+  return parts.join("");
+}
 
 /** Lists the words that this one could be an English inflection of: "cancelling" gives "cancel", among others. */
 export function listBaseForms(word: string): string[] {
