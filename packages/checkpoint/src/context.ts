@@ -37,6 +37,10 @@ export interface CallContext extends Party, Surroundings {
   readonly signal?: AbortSignal;
 }
 
+/** The id of the one hook that is being answered, which a second process may be answering too. */
+export const getDelivery = ({ isSingleCall, attempt }: CallContext) =>
+  isSingleCall ? attempt : undefined;
+
 /** The id to which approvals, withheld results and reused results are bound. */
 export const toHolderId = ({
   caller: { entityId, keyId, onBehalfOf },

@@ -37,8 +37,11 @@ export interface CheckpointStore {
     find(id: string): Promise<Hold | undefined>;
     /** A run's holds that are not closed, or have a handover, oldest first. */
     listOpen(run: string): Promise<Hold[]>;
-    /** One holder's calls of a tool that are not spent, or have a handover, oldest first. */
-    listCalls(holder: string, tool: string): Promise<Hold[]>;
+    /**
+     * One holder's calls of a tool that are not spent, or have a handover, oldest first. With `args`, it may
+     * leave out those that were held with other arguments.
+     */
+    listCalls(holder: string, tool: string, args?: string): Promise<Hold[]>;
     /** One holder's calls that have a handover, oldest first. */
     listHandedOver(holder: string): Promise<Hold[]>;
     /** After this, no retry gets the hold's call. */
@@ -56,9 +59,9 @@ export interface CheckpointStore {
   /**
    * Counts a call against every limit. If one is full, counts nothing and returns the time at which
    * the call would fit. A call that seems to be in the future, since the clock was set back, counts as
-   * made now.
+   * made now. A store that processes share counts each `delivery` of a hook once.
    */
-  consumeRateLimits(limits: readonly RateLimit[]): Promise<number | undefined>;
+  consumeRateLimits(limits: readonly RateLimit[], delivery?: string): Promise<number | undefined>;
   readonly reuse: {
     /** Ignores a result that expires after `latest`, since it was stored before the clock was set back. */
     find(key: string, latest: number): Promise<string | undefined>;

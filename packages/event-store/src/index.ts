@@ -20,6 +20,8 @@ export { deriveErasureStream } from "./writing/erasure-events.js";
 
 // Writing without waiting for other writers.
 export type { Batch } from "./spool/batch.js";
+export { discardBatches } from "./spool/discard-batches.js";
+export { openReservations, type Reservations } from "./spool/reservations.js";
 export {
   createSpool,
   readOrElse,

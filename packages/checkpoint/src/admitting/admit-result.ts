@@ -3,7 +3,7 @@ import { cutText, deriveId, parseJsonObject } from "@keelson/core-contracts";
 import type { AdmittedOutput, Findings, Policy } from "@keelson/safety";
 import { decideAdmission, MAX_KEPT_CHARACTERS, scanResult } from "@keelson/safety";
 import type { CallContext } from "../context.js";
-import { isObserving, toHolderId } from "../context.js";
+import { getDelivery, isObserving, toHolderId } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
 import type { Held, Hold } from "../holding/hold.js";
 import { openHold } from "../holding/hold-call.js";
@@ -73,7 +73,13 @@ export async function admitResult(
   }
 
   const status = isTooLarge ? "approved" : "waiting";
-  const { id } = await openHold(deps, context, held, { status, minutes: HANDLE_MINUTES });
+  // Two processes that answer one hook open one hold.
+  const delivery = getDelivery(context);
+  const { id } = await openHold(deps, context, held, {
+    status,
+    minutes: HANDLE_MINUTES,
+    id: delivery && deriveId("res", delivery),
+  });
   const reading = `call ${PAGE_TOOL.name} with the handle ${id}`;
   const cut =
     length > MAX_KEPT_CHARACTERS ? ` Only the first ${MAX_KEPT_CHARACTERS} were kept.` : "";

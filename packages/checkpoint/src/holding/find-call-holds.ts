@@ -39,10 +39,9 @@ export async function findCallHolds(
   context: CallContext,
   parsed: ParsedCall,
 ): Promise<Hold[]> {
-  const ofTool = await store.holds.listCalls(toHolderId(context), parsed.call.name);
-  if (ofTool.length === 0) return [];
   const call = await toStoredCall(context, parsed);
-  return ofTool.filter((hold) => holdsCall(hold, call));
+  const holds = await store.holds.listCalls(toHolderId(context), parsed.call.name, call.arguments);
+  return holds.filter((hold) => holdsCall(hold, call));
 }
 
 /** Finds the other holds of a hold's call. A call gets several if two requests race, or a new objection comes up. */

@@ -1,16 +1,17 @@
 import type { ToolCall } from "@keelson/core-contracts";
 import { deriveId } from "@keelson/core-contracts";
 import type { Policy, Verdict } from "@keelson/safety";
-import type { CallContext } from "../context.js";
+import { type CallContext, getDelivery } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
 
 /** Counts the call against each of its rate limits. If one is full, returns a denial and counts nothing. */
 export async function consumeRateLimits(
   { store, now, registry }: ConversationDeps,
   policy: Policy,
-  { caller }: CallContext,
+  context: CallContext,
   { name }: ToolCall,
 ): Promise<Verdict | undefined> {
+  const { caller } = context;
   const rules = new Set(
     [name, registry?.tools.get(name)?.listing?.definition.name ?? name].flatMap(policy.rulesFor),
   );
@@ -24,7 +25,8 @@ export async function consumeRateLimits(
         }
       : [],
   );
-  const fitsAt = limits.length > 0 ? await store.consumeRateLimits(limits) : undefined;
+  const fitsAt =
+    limits.length > 0 ? await store.consumeRateLimits(limits, getDelivery(context)) : undefined;
   if (fitsAt === undefined) return undefined;
   const detail = `try again in ${Math.ceil((fitsAt - now()) / 1000)} s`;
   return {

@@ -1,4 +1,4 @@
-import { deriveId, FULL_GRANT, type Scope, shareLookups } from "@keelson/core-contracts";
+import { deriveId, FULL_GRANT, type Scope, sha256, shareLookups } from "@keelson/core-contracts";
 import {
   compileOnce,
   executeInSlices,
@@ -21,7 +21,10 @@ const KEPT_MS = 30 * 24 * 3_600_000;
 
 const table = "holds";
 
-const toLookupKey = (holder: string, tool: string) => deriveId("call", holder, tool);
+const toToolKey = (holder: string, tool: string) => deriveId("call", holder, tool);
+/** The tag spares a call the reading of other calls' holds. It outlives redaction, so it is too short to confirm a guess. */
+const toCallKey = (holder: string, tool: string, args: string) =>
+  `${toToolKey(holder, tool)}.${sha256(args).slice(0, 2)}`;
 const toHoldEnvelope = ({ project, run, sensitivity }: Hold) => ({
   project,
   stream: run,
@@ -117,7 +120,7 @@ export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
         sensitivity,
         holder,
         status,
-        lookup: held.kind === "call" ? toLookupKey(holder, held.tool) : null,
+        lookup: held.kind === "call" ? toCallKey(holder, held.tool, held.arguments) : null,
         event_id: deriveEventId(project, identity),
         expires_at: hold.expiresAt,
         answer: null,
@@ -134,10 +137,16 @@ export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
 
     find: async (id) => (await read(await findRows(id.replaceAll("\0", ""))))[0],
 
-    async listCalls(holder, tool) {
-      const lookup = toLookupKey(holder, tool);
-      const found = await readRows(() => rowsExcept(SPENT).where("lookup", "=", lookup).execute());
-      return read(found.filter((row) => row.lookup === lookup && isLive(row, SPENT)));
+    async listCalls(holder, tool, args) {
+      // The holds that an earlier release stored have no tag.
+      const untagged = toToolKey(holder, tool);
+      const keys = args === undefined ? undefined : [untagged, toCallKey(holder, tool, args)];
+      const query = rowsExcept(SPENT).where((eb) =>
+        keys ? eb("lookup", "in", keys) : eb.between("lookup", untagged, `${untagged}.ff`),
+      );
+      const isSought = (lookup: string) => keys?.includes(lookup) ?? lookup.startsWith(untagged);
+      const found = await readRows(() => query.execute());
+      return read(found.filter((row) => isSought(row.lookup ?? "") && isLive(row, SPENT)));
     },
 
     async listHandedOver(holder) {

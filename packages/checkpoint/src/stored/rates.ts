@@ -7,15 +7,20 @@ import type { Tables } from "./tables.js";
 
 export function createRateLimiter(deps: StoreDeps): CheckpointStore["consumeRateLimits"] {
   const [{ now }, spool] = [deps, resolveSpool(deps)];
-  return (limits) =>
+  return (limits, delivery) =>
     spool.transact(
       "rates",
-      (tx) => countCall(tx, limits, now),
+      (tx) => countCall(tx, limits, now, delivery),
       "It has a rate limit, and could not be counted",
     );
 }
 
-async function countCall(tx: Transaction, limits: readonly RateLimit[], now: Clock) {
+async function countCall(
+  tx: Transaction,
+  limits: readonly RateLimit[],
+  now: Clock,
+  delivery?: string,
+) {
   const tables = tx.tables<Tables>();
   const computeExpiry = (seconds: number) => now() + Math.ceil(seconds * 1000);
   for (const { key, calls, seconds } of limits.toSorted((a, b) => a.key.localeCompare(b.key))) {
@@ -34,6 +39,8 @@ async function countCall(tx: Transaction, limits: readonly RateLimit[], now: Clo
       .where("expires_at", ">", latest)
       .execute();
     const turns = tables.selectFrom("rate_turns").select("expires_at").where("key", "=", key);
+    if (delivery && (await turns.where("delivery", "=", delivery).executeTakeFirst()))
+      return undefined;
     const inTheWay = await turns
       .orderBy("expires_at", "desc")
       .limit(1)
@@ -41,7 +48,11 @@ async function countCall(tx: Transaction, limits: readonly RateLimit[], now: Clo
       .executeTakeFirst();
     if (inTheWay) return inTheWay.expires_at;
   }
-  const taken = limits.map(({ key, seconds }) => ({ key, expires_at: computeExpiry(seconds) }));
+  const taken = limits.map(({ key, seconds }) => ({
+    key,
+    expires_at: computeExpiry(seconds),
+    delivery: delivery ?? null,
+  }));
   await tables.insertInto("rate_turns").values(taken).execute();
   return undefined;
 }

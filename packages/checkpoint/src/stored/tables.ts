@@ -13,7 +13,7 @@ const HoldRow = z.strictObject({
   project: Name,
   sensitivity: Sensitivity,
   holder: Id,
-  /** For a call, a hash of its holder and its tool. */
+  /** For a call, a hash of its holder and its tool, and perhaps a tag of its arguments. */
   lookup: Id.nullable(),
   status: HoldStatus,
   expires_at: z.int(),
@@ -29,7 +29,7 @@ export interface Tables {
   holds: HoldRow;
   allowances: z.infer<typeof AllowanceRow>;
   tool_pins: z.infer<typeof PinRow>;
-  rate_turns: { key: string; expires_at: number };
+  rate_turns: { key: string; expires_at: number; delivery: string | null };
   reused_results: {
     key: string;
     project: string;
@@ -80,6 +80,10 @@ const migrations: Migration[] = [
     ],
   },
   createSignatureTables,
+  {
+    name: "keep which hook a rate counted",
+    statements: ({ types: { key } }) => [`alter table rate_turns add column delivery ${key}`],
+  },
 ];
 
 /** Reused results are only a cache, so any erasure can delete them all. */

@@ -28,6 +28,7 @@ import { lockRecords, requireChangeable } from "../reviewing/changeable.js";
 import { correct } from "../reviewing/correct.js";
 import { cleanText, rememberCleaned } from "../writing/remember.js";
 import type { Statement } from "../writing/statement.js";
+import { discardSpooled } from "./discard-spooled.js";
 import {
   AddInput,
   ARGUMENTS,
@@ -190,13 +191,16 @@ export async function openMemory(
     async deleteAll(given) {
       const { endUser } = parse(EndUserInput.required(), given);
       const from = paceReads(reading(OWNER));
+      const chosen: string[] = [];
       let count = 0;
       // More may be written for the end user between the steps.
       for (let passes = 0; passes < MAX_PASSES; passes += 1) {
+        await discardSpooled(place, { project, endUser }, chosen);
         const { records, others } = await chooseContent(from, { project, endUser });
         const ids = [...records, ...others].map(({ id }) => id);
         if (ids.length === 0) break;
         hasErased = true;
+        for (const { id } of others) chosen.push(id);
         await eraseInSteps(from, host, ids, DELETED);
         await eraseRepeats(from, host, ids, DELETED);
         count += records.length;

@@ -1,6 +1,6 @@
 import type { EventType, IdGenerator, ToolCall } from "@keelson/core-contracts";
 import { cutText, FULL_GRANT, readArguments, toCanonicalJson } from "@keelson/core-contracts";
-import type { Envelope } from "@keelson/event-store";
+import type { Envelope, Reservations } from "@keelson/event-store";
 import { deriveEventId, draft, payloadOf, readOrElse } from "@keelson/event-store";
 import type {
   AdmittedOutput,
@@ -67,6 +67,8 @@ export interface RecorderOptions {
    * message and event with no key. Another recorder with that name adds none of them again.
    */
   readonly delivery?: string;
+  /** With `delivery`: keeps the results of two equal calls with no id from taking one step in the spool. */
+  readonly reservations?: Reservations;
   /** Keeps tools' names and verdicts, and no message, argument or result. */
   readonly keepsMetadataOnly?: boolean;
   /** A name for a message's part that is the same each time that the client resends it. Null if the part is known to be stored. */
@@ -112,7 +114,7 @@ export function createRecorder(
   options: RecorderOptions = {},
 ): Recorder {
   const { database, journal, ids } = deps;
-  const { mode = "durable", keepsMetadataOnly, delivery } = options;
+  const { mode = "durable", keepsMetadataOnly, delivery, reservations } = options;
   const { labels = { origin: "agent", sensitivity: "internal" } } = options;
   const startIdentity = toMarkIdentity(run, "start");
   const startId = deriveEventId(run.project, startIdentity);
@@ -172,6 +174,13 @@ export function createRecorder(
     return admissions.some((event) => payloadOf(ResultAdmitted, event)?.delivery === delivery);
   }
 
+  /** Whether other hooks may be bringing results that only their delivery tells from this call's. */
+  const mayHaveRivals = ({ id }: ToolCall) => delivery !== undefined && id === "";
+
+  const reserveResult = (call: ToolCall, key: string) =>
+    !mayHaveRivals(call) ||
+    (reservations?.reserve(toPhaseId(run, key, "result"), delivery ?? "") ?? true);
+
   /** The key of the unfinished step that a result belongs to, or of a new one. Undefined if the result is stored already. */
   async function chooseStep(given: ToolCall): Promise<string | undefined> {
     const call = await redactCall(given);
@@ -183,7 +192,7 @@ export function createRecorder(
       );
       const isFinished = (key: string) => stored.has(toPhaseId(run, key, "result"));
       if (await isDelivered(keys.filter(isFinished))) return undefined;
-      const open = keys.find((key) => !isFinished(key));
+      const open = keys.find((key) => !isFinished(key) && reserveResult(call, key));
       if (open) return open;
     }
     return delivery ?? ids("call");
@@ -332,13 +341,17 @@ export function createRecorder(
               finished,
             ];
           },
-        });
+        }).finally(() => mayHaveRivals(call) && reservations?.release(resultId));
         if (position.key || key === delivery) return;
         const stored = payloadOf(
           StepFinished,
           (await journal.find(database, FULL_GRANT, [resultId])).get(resultId),
         );
-        if (!stored || toCanonicalJson(stored.result) === toCanonicalJson(result)) return;
+        if (!stored) return;
+        const isOwn = mayHaveRivals(call)
+          ? await isDelivered([key])
+          : toCanonicalJson(stored.result) === toCanonicalJson(result);
+        if (isOwn) return;
       }
     },
 

@@ -10,6 +10,7 @@ import type { StoreDeps } from "@keelson/checkpoint/stored";
 import { createDatabaseStore, createStoredCheckpoint } from "@keelson/checkpoint/stored";
 import type { Caller, Grant, ToolArguments } from "@keelson/core-contracts";
 import { requireEndUser, requireScope, resolveDefaultProject } from "@keelson/core-contracts";
+import { openReservations } from "@keelson/event-store";
 import type { Memory } from "@keelson/memory";
 import type { AnnouncedCall, ClientConversation } from "@keelson/runs";
 import {
@@ -152,6 +153,7 @@ export function createGate(stores: GateDeps): GateServices {
       isClientRun: true,
       clientAsks,
       delivery,
+      reservations: openReservations(spoolFolder),
       start: isStarted ? undefined : start,
     });
     if (isUnrecorded(spoolFolder, client.conversation))
