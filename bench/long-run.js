@@ -37,7 +37,10 @@ const lines = sources
 /** From 5 to 20 KB of this project's own source. */
 function pickSource(random) {
   const [start, size] = [random() * (lines.length - 2000), 5000 + random() * 15_000];
-  return lines.slice(start, start + 2000).join("\n").slice(0, size);
+  return lines
+    .slice(start, start + 2000)
+    .join("\n")
+    .slice(0, size);
 }
 
 /** Journals each run as its hooks would, without a process for each. */
@@ -64,7 +67,9 @@ async function startServer() {
   const server = spawn(process.execPath, [bin, "mcp"], { env, cwd, stdio });
   const clientInfo = { name: "bench", version: "1" };
   const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo };
-  server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`);
+  server.stdin.write(
+    `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`,
+  );
   await once(server.stdout, "data");
   return server;
 }
