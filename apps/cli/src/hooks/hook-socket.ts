@@ -95,7 +95,7 @@ export function createSocketReader(socket: Socket): SocketReader {
     .on("error", () => {})
     .on("close", () => wake());
 
-  async function waitFor(isThere: () => boolean): Promise<boolean> {
+  async function awaitData(isThere: () => boolean): Promise<boolean> {
     while (!isThere()) {
       if (socket.destroyed) return false;
       await new Promise<void>((resolve) => {
@@ -115,7 +115,7 @@ export function createSocketReader(socket: Socket): SocketReader {
 
   return {
     readBytes: async (length) =>
-      (await waitFor(() => size >= length)) ? take(() => length) : undefined,
+      (await awaitData(() => size >= length)) ? take(() => length) : undefined,
 
     async readLine() {
       let searched = 0;
@@ -123,7 +123,7 @@ export function createSocketReader(socket: Socket): SocketReader {
         while (searched < chunks.length) if (chunks[searched++]?.includes("\n")) return true;
         return false;
       };
-      if (!(await waitFor(hasLine))) return undefined;
+      if (!(await awaitData(hasLine))) return undefined;
       try {
         return JSON.parse(take((all) => all.indexOf("\n") + 1).toString());
       } catch {

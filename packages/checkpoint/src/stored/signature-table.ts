@@ -98,7 +98,7 @@ const selectLast = compileOnce((reader, run: string, project: string) =>
 export const readIndexedVersion = async (reader: Reader, { run, project }: RunKey) =>
   (await selectLast(reader, run, project))[0]?.version ?? 0;
 
-const selectAfter = compileOnce((reader, run: string, project: string, after: number) =>
+const selectNewerRows = compileOnce((reader, run: string, project: string, after: number) =>
   selectRun(reader, run, project)
     .select(["version", "part", "source", "kind", "origin", "tool", "flags", "digest", "signature"])
     .where("version", ">", after)
@@ -107,7 +107,7 @@ const selectAfter = compileOnce((reader, run: string, project: string, after: nu
 );
 
 export async function readSignedTexts(reader: Reader, { run, project }: RunKey, after: number) {
-  return (await selectAfter(reader, run, project, after)).map(
+  return (await selectNewerRows(reader, run, project, after)).map(
     (row): SignedText => ({
       version: row.version,
       part: row.part,

@@ -46,7 +46,9 @@ export async function planRecords(
     const events = [];
     for (const event of drafts) {
       await to.plan.yieldTurn();
-      for (const one of await prepareEvents(to, [event]).catch((error) => rethrowAt(place, error)))
+      for (const one of await prepareEvents(to, [event]).catch((error) =>
+        throwLocatedError(place, error),
+      ))
         events.push({ id: deriveDraftId(one), ...one });
     }
     records.push({ place, events });
@@ -62,7 +64,7 @@ export async function planRecords(
   ).catch((error) => {
     const conflicting = getConflictingEventId(error);
     const record = records.findLast(({ events }) => events.some(({ id }) => id === conflicting));
-    return rethrowAt(record?.place, error);
+    return throwLocatedError(record?.place, error);
   });
 
   for (const { place, events } of records) {
@@ -99,11 +101,11 @@ async function planRecord(
     const earlier = await to.plan.events.add(planned, event.identity && id);
     if (!earlier) continue;
     const both = [toSealedDraft(to.plan, earlier), event];
-    await to.journal.check(to.reader, both).catch((error) => rethrowAt(place, error));
+    await to.journal.check(to.reader, both).catch((error) => throwLocatedError(place, error));
   }
 }
 
-function rethrowAt(place: string | undefined, error: unknown): never {
+function throwLocatedError(place: string | undefined, error: unknown): never {
   const isRecords =
     error instanceof Fault && ["conflict", "invalid", "too_large"].includes(error.kind);
   throw place && isRecords ? error.reworded(`${place}: ${error.message}`) : error;

@@ -54,7 +54,8 @@ export async function addEntries(
 }
 
 /** Removes every entry of these records, and returns the ids that had any. Their vectors stay. */
-export const removeEntries = (tx: Transaction, ids: readonly string[]) => removeBy(tx, "id", ids);
+export const removeEntries = (tx: Transaction, ids: readonly string[]) =>
+  removeMatchingEntries(tx, "id", ids);
 
 /** Removes up to `count` of a record's last entries, but never its first. Says whether more could go. */
 export async function trimEntries(tx: Transaction, id: string, count: number): Promise<boolean> {
@@ -62,7 +63,7 @@ export async function trimEntries(tx: Transaction, id: string, count: number): P
     .select("seq")
     .execute();
   const seqs = rows.slice(0, -1).map(({ seq }) => seq);
-  await removeBy(tx, "seq", seqs.slice(0, count));
+  await removeMatchingEntries(tx, "seq", seqs.slice(0, count));
   return seqs.length > count;
 }
 
@@ -88,7 +89,7 @@ export async function readFacetState(reader: Reader, project: string, facet: str
   return { count: rows[0]?.count ?? 0, last: rows[0]?.last ?? 0 };
 }
 
-async function removeBy(
+async function removeMatchingEntries(
   tx: Transaction,
   column: "id" | "seq",
   values: readonly (string | number)[],
