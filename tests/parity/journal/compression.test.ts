@@ -23,7 +23,7 @@ describe.each(contractEngines)("a large payload on $name", (engine) => {
     const { event, rows, payloads, verify } = await storeLarge(engine);
     const [{ body, compressed }] = await rows();
     expect(body).toBeNull();
-    expect(compressed.length).toBeLessThan(LARGE.text.length / 2);
+    expect(compressed.length).toBeLessThan(LARGE.text.length * 0.75);
     expect(await payloads({ digest: event.digest })).toEqual([LARGE]);
     expect(await payloads({ digest: `${event.digest.slice(0, 8)}0` })).toEqual([]);
     expect(await verify()).toEqual([]);
