@@ -56,12 +56,11 @@ async function latency({ direct, bare, keelson, others }, folder) {
     }
     const [base, ...times] = samples.map((all) => median(all.slice(WARM_UP)));
     const added = times.map((time) => time - base);
-    const allowed = 5 * added[0] + 2 * median(fsyncs);
     const told = added
       .map((time, at) => `${servers[at + 1].name} ${Number.isNaN(time) ? "fails" : ms(time)}`)
       .join(", ");
     console.log(
-      `${what}: ${told}. An fsync ${ms(median(fsyncs))}, so ${(added[1] / allowed).toFixed(2)} of five bare proxies and two fsyncs.`,
+      `${what}: ${told}. An fsync ${ms(median(fsyncs))}. Keelson adds ${(added[1] / added[0]).toFixed(1)} times what bare does.`,
     );
   }
   closeSync(file);
