@@ -1,5 +1,5 @@
 import { readSync } from "node:fs";
-import { readStdinUpTo } from "../terminal/read-stdin-up-to.js";
+import { collectStdin } from "../terminal/collect-stdin.js";
 import { askServer } from "./ask-server.js";
 import { DEADLINE_MS, type HookInput, type HookRequest, MAX_PAYLOAD_MIB } from "./hook-request.js";
 
@@ -40,7 +40,7 @@ async function readPayloadBytes(): Promise<Buffer> {
     }
   } catch {
     // A pipe that does not block has nothing more yet.
-    chunks.push(await readStdinUpTo(MAX_PAYLOAD_MIB));
+    chunks.push(await collectStdin(MAX_PAYLOAD_MIB));
   }
   return Buffer.concat(chunks);
 }

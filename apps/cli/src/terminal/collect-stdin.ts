@@ -1,5 +1,5 @@
 /** Reads stdin until it ends or is over the limit, since a pipe may have no end. */
-export async function readStdinUpTo(maxMib: number): Promise<Buffer> {
+export async function collectStdin(maxMib: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
