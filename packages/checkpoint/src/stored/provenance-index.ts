@@ -26,7 +26,7 @@ import { createSigner, digestText } from "./signer.js";
 interface CachedRun {
   /** An erasure starts a new epoch, and the run is then read again. */
   readonly epoch: number;
-  texts: readonly SignedText[];
+  readonly texts: readonly SignedText[];
 }
 
 type Place = Omit<JournaledText, "read">;

@@ -1,14 +1,12 @@
 import { hash } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
 import { runWithTimeLimit } from "@keelson/core-contracts";
+import { createPacer } from "@keelson/database";
 import type { Policy, Seen } from "@keelson/safety";
 import { buildSignature, MATCHES_ALL } from "@keelson/safety";
 import QuickLRU from "quick-lru";
 
 const MAX_CACHED_SIGNATURES = 10_000;
 
-/** A text of this many characters takes a few milliseconds, after which other work gets a turn. */
-const CHARACTERS_IN_A_TURN = 20_000;
 /** A longer text may take so long that it needs a time limit. */
 const MAX_UNTIMED_CHARACTERS = 100_000;
 const TIME_LIMIT_MS = 4000;
@@ -27,7 +25,7 @@ export const digestText = ({ kind, origin, text }: Seen) =>
 
 export function createSigner(): Signer {
   const signatures = new QuickLRU<string, Uint8Array>({ maxSize: MAX_CACHED_SIGNATURES });
-  let signedInTurn = 0;
+  const pace = createPacer();
 
   return {
     find: (digest) => signatures.get(digest),
@@ -36,11 +34,7 @@ export function createSigner(): Signer {
     async sign(policy, seen, digest) {
       const known = signatures.get(digest);
       if (known) return known;
-      if (signedInTurn > CHARACTERS_IN_A_TURN) {
-        signedInTurn = 0;
-        await setImmediate();
-      }
-      signedInTurn += seen.text.length;
+      await pace();
       const signature = buildInTime(policy, seen);
       signatures.set(digest, signature);
       return signature;
