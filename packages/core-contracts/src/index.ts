@@ -109,6 +109,7 @@ export {
 
 // Parsing input, with errors that name the field.
 export { parseYaml } from "./input/parse-yaml.js";
+export { expandHome, resolveHome } from "./input/home.js";
 export { check, parse } from "./input/parse.js";
 export {
   createTextDecoder,

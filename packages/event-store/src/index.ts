@@ -16,6 +16,7 @@ export type { EventQuery, EventWithCursor } from "./reading/query.js";
 // Retention and erasure.
 export type { AgedEvent } from "./archive/retention.js";
 export type { EventKey, ScanOptions, ScanRange } from "./reading/scan.js";
+export { draftErasureNotice } from "./spool/erasure-notices.js";
 export { deriveErasureStream } from "./writing/erasure-events.js";
 
 // Writing without waiting for other writers.

@@ -1,10 +1,11 @@
 import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { FULL_GRANT, OWNER } from "@keelson/core-contracts";
+import { toSpoolFolder } from "@keelson/event-store";
 import { openMemory } from "@keelson/memory";
 import { definePolicy } from "@keelson/runtime";
 import { foundIn, tempFolder } from "@keelson/test-support";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { engines, sqlite } from "../support/engines.ts";
 import { holdWriters } from "../support/hold-writers.ts";
 import { openKeelson } from "../support/keelson.ts";
@@ -32,7 +33,7 @@ async function openStore(engine) {
       keelson.gate.conversation(caller, { entrance: "hook", conversation, delivery });
     return { keelson, hook };
   }
-  return { place, openProcess, ...(await openProcess()) };
+  return { place, home: surroundings.keelsonHome, openProcess, ...(await openProcess()) };
 }
 
 async function listEvents(keelson, ending) {
@@ -105,27 +106,34 @@ describe.each(engines)("hooks that several processes answer, on $name", (engine)
   });
 });
 
-it("has deleteAll take an end user's runs and turns out of the spool, and nobody else's", async () => {
-  const { place, keelson, hook, openProcess } = await openStore(sqlite);
-  const actFor = (endUser) => ({ ...OWNER, onBehalfOf: { endUser } });
-  await hook("one", actFor("ana"), "stored").hear("user", "Hello.");
+it.each(engines)(
+  "has deleteAll take only the end user's writes out of the spool, on $name",
+  async (engine) => {
+    const { place, home, keelson, hook, openProcess } = await openStore(engine);
+    const spool = toSpoolFolder(place, home);
+    vi.stubEnv("KEELSON_HOME", home);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const actFor = (endUser) => ({ ...OWNER, onBehalfOf: { endUser } });
+    await hook("one", actFor("ana"), "stored").hear("user", "Hello.");
 
-  const release = await holdWriters(sqlite, place);
-  await hook("two", actFor("ana"), "stored").hear("user", "A quokka.");
-  await hook("three", actFor("ana"), "new").hear("user", "Another quokka.");
-  await hook("four", actFor("ana"), "new").admit(aCall("mail"), aResult("A third quokka."));
-  const messages = [{ role: "user", content: "A fourth quokka." }];
-  await keelson.host.storeTurn(actFor("ana"), { conversation: "turn", messages });
-  await hook("five", actFor("ben"), "new").hear("user", "A wombat.");
-  await keelson.close();
-  await release();
-  expect(await foundIn(`${place}-spool`, ["quokka"])).toEqual(["quokka"]);
+    const release = await holdWriters(engine, place);
+    await hook("two", actFor("ana"), "stored").hear("user", "A quokka.");
+    await hook("three", actFor("ana"), "new").hear("user", "Another quokka.");
+    await hook("four", actFor("ana"), "new").admit(aCall("mail"), aResult("A third quokka."));
+    const messages = [{ role: "user", content: "A fourth quokka." }];
+    await keelson.host.storeTurn(actFor("ana"), { conversation: "turn", messages });
+    await hook("five", actFor("ben"), "new").hear("user", "A wombat.");
+    await keelson.close();
+    await release();
+    expect(await foundIn(spool, ["quokka"])).toEqual(["quokka"]);
 
-  const memory = await openMemory(place);
-  await memory.deleteAll({ endUser: "ana" });
-  await memory.close();
+    const memory = await openMemory(place);
+    await memory.deleteAll({ endUser: "ana" });
+    await memory.close();
 
-  expect(readdirSync(`${place}-spool`)).toHaveLength(1);
-  await listEvents((await openProcess()).keelson, "");
-  expect(await foundIn(dirname(place), ["quokka", "wombat"])).toEqual(["wombat"]);
-});
+    expect(readdirSync(spool)).toHaveLength(1);
+    const events = JSON.stringify(await listEvents((await openProcess()).keelson, ""));
+    expect(events.match(/quokka|wombat/g)).toEqual(["wombat"]);
+    if (engine === sqlite) expect(await foundIn(dirname(place), ["quokka"])).toEqual([]);
+  },
+);

@@ -1,13 +1,15 @@
-import { cpSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { FULL_GRANT } from "@keelson/core-contracts";
+import { FULL_GRANT, OWNER } from "@keelson/core-contracts";
+import { openMemory } from "@keelson/memory";
 import { createKeelson } from "@keelson/runtime";
 import { foundIn, httpServer, tempFolder } from "@keelson/test-support";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { engines, sqlite } from "../support/engines.ts";
 import { openProxy, ran, user } from "../support/gateway.ts";
 import { holdWriters } from "../support/hold-writers.ts";
 import { redact } from "../support/keelson.ts";
+import { readTables, searchTables } from "../support/tables.ts";
 
 async function openBusyProxy(engine, replies, config = {}, apis) {
   const home = tempFolder();
@@ -36,6 +38,8 @@ async function openBusyProxy(engine, replies, config = {}, apis) {
   };
 }
 const asking = (name, args) => ({ calls: [{ name, arguments: args }] });
+const waitForSpool = (keelson) =>
+  vi.waitUntil(async () => !(await keelson.host.checkSpool()), { timeout: 20_000 });
 const countRequests = async (keelson) =>
   (await keelson.usage()).rows.reduce((sum, { requests }) => sum + requests, 0);
 
@@ -130,37 +134,92 @@ describe.each(engines)("the gateway while another writer has $name", (engine) =>
     expect(await keelson.stores.jobs.unfinished(undefined, "gateway.webhook")).toHaveLength(1);
   });
 
-  it.each([
-    ["is in the spool", false],
-    ["an ended process had kept out of the redaction's reach", true],
-  ])("erases what %s of a customer, and keeps the usage", async (_, isOutOfReach) => {
-    const { keelson, store, home, chat, hold, findSpool } = await openBusyProxy(engine, () =>
+  it("erases what is in the spool of a customer, and keeps the usage", async () => {
+    const { keelson, store, home, chat, hold } = await openBusyProxy(engine, () =>
       asking("refund", { note: "quokka" }),
     );
-    await chat([user("Hello.")], { "end-user": "ann", conversation: "earlier" });
     const release = await hold();
-    const { run } = await chat([user("I live at Wombat Lane.")], {
-      "end-user": "ann",
-      conversation: "c",
-    });
+    await chat([user("I live at Wombat Lane.")], { "end-user": "ann", conversation: "c" });
     await keelson.close();
-    const [spool, away] = [findSpool(), join(tempFolder(), "spool")];
-    // No process has this id.
-    const disown = (name) => name.replace(`-${process.pid}-`, "-4194305-");
-    for (const name of readdirSync(spool)) renameSync(join(spool, name), join(spool, disown(name)));
-    if (isOutOfReach) renameSync(spool, away);
     await release();
 
     const next = await createKeelson({ ...store, background: false });
     await redact(next, { endUser: "ann" });
-    if (isOutOfReach) renameSync(away, spool);
-    await expect.poll(() => countRequests(next)).toBe(2);
-    const { items } = await next.stores.journal.query(next.stores.database, FULL_GRANT, {
-      stream: run,
+    expect(await countRequests(next)).toBe(1);
+    // This spool is a SQLite file's only one, so nothing need be left to compare with.
+    const notices = await next.stores.journal.query(next.stores.database, FULL_GRANT, {
+      types: ["journal.erasure_announced"],
     });
-    expect(items.flatMap(({ payload }) => payload ?? [])).toEqual([]);
+    expect(notices.items).toHaveLength(engine === sqlite ? 0 : 1);
     await next.close();
     expect(await foundIn(home, ["wombat", "quokka"])).toEqual([]);
+  });
+
+  const said = (name, text) => ({ ...user(text), name });
+  const WORDS = ["quokka", "wombat", "numbat", "bilby", "dingo", "galah", "emus"];
+  const redacting = (request) => async (database) => {
+    const other = await createKeelson({ database, background: false });
+    await redact(other, request);
+    await other.close();
+  };
+  const deleting = (endUser) => async (database) => {
+    const memory = await openMemory(database);
+    await memory.deleteAll({ endUser });
+    await memory.close();
+  };
+
+  it.each([
+    ["an end user", redacting({ endUser: "ann" }), ["quokka", "wombat", "emus"]],
+    ["an end user in every project", redacting({ endUser: "bob", allProjects: true }), ["numbat"]],
+    ["an end user, by deleteAll", deleting("bob"), ["numbat"]],
+    ["a conversation", redacting({ conversation: "a1" }), ["quokka"]],
+    ["a person who is an end user", redacting({ person: "Bob" }), ["numbat"]],
+    ["a speaker", redacting({ person: "Kit Marlowe" }), ["bilby", "dingo"]],
+    ["the project", redacting({ project: "default" }), WORDS],
+    ["someone else", redacting({ endUser: "cy" }), []],
+    ["the same id in another project", redacting({ endUser: "ann", project: "other" }), []],
+  ])("writes all of a spool that an erasure of %s missed, but that", async (_, erase, gone) => {
+    const { keelson, store, chat, hold } = await openBusyProxy(engine, () => ({ text: "Hi." }));
+    for (const endUser of ["ann", "bob", "cy"])
+      for (const project of ["default", "other"])
+        await keelson.as({ ...OWNER, onBehalfOf: { endUser } }).messagesAdd({
+          project,
+          conversation: endUser === "ann" ? "a1" : endUser,
+          messages: [said(endUser === "cy" ? "Kit Marlowe" : undefined, `I am ${endUser}.`)],
+        });
+    const release = await hold();
+    await chat([user("A quokka.")], { "end-user": "ann", conversation: "a1" });
+    await chat([user("A wombat.")], { "end-user": "ann", conversation: "a2" });
+    await chat([user("A numbat.")], { "end-user": "bob" });
+    await chat([said("Kit_Marlowe", "A bilby.")]);
+    await chat([said("Kit_Marlowe", "A dingo."), said("Sam", "A galah.")]);
+    await keelson.host.storeTurn(
+      { ...OWNER, onBehalfOf: { endUser: "ann" } },
+      { conversation: "turn", messages: [user("Two emus.")] },
+    );
+    await keelson.close();
+    await release();
+
+    // A program that is given an open database knows of no spool, like one on another machine.
+    await erase(await engine.connect(store.database));
+
+    const next = await createKeelson({ ...store, background: false });
+    onTestFinished(() => next.close());
+    await waitForSpool(next);
+    const tables = await readTables(next.stores.database);
+    expect(WORDS.filter((word) => searchTables(tables, word).length === 0)).toEqual(gone);
+    expect(await countRequests(next)).toBe(5);
+    expect((await next.verify()).ok).toBe(true);
+  });
+
+  it("keeps what an erased customer says afterwards", async () => {
+    const { keelson, store, chat, hold } = await openBusyProxy(engine, () => ({ text: "Hi." }));
+    await deleting("ann")(await engine.connect(store.database));
+    const release = await hold();
+    await chat([user("A quokka.")], { "end-user": "ann" });
+    await release();
+    await waitForSpool(keelson);
+    expect(searchTables(await readTables(keelson.stores.database), "quokka")).not.toEqual([]);
   });
 });
 

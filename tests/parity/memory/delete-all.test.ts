@@ -43,7 +43,7 @@ async function fillStore(engine, said) {
   const refunds = Object.values(said).map((text) => ({
     calls: [{ name: "refund", arguments: { text } }],
   }));
-  const { keelson, chat } = await openProxy({ open: () => engine.connect(place) }, refunds, {
+  const { keelson, chat } = await openProxy({ open: async () => place }, refunds, {
     policy,
     model: scriptedEngine([({ messages }) => ({ text: messages.at(-1).text })]),
     retention: [{ type: "core.operation.*", days: 30, action: "archive" }],

@@ -3,6 +3,7 @@ import { applyRowChange, type RowChange, type Transaction } from "@keelson/datab
 import { deriveEventId, type EventDraft, type JournalEvent } from "../event.js";
 import { journalFault } from "../faults.js";
 import type { Journal } from "../journal.js";
+import type { ErasureLabels } from "./erasure-notices.js";
 
 /** One transaction's writes, as data. */
 export interface Batch<Event = EventDraft> {
@@ -15,8 +16,10 @@ export interface Batch<Event = EventDraft> {
   /** The id of an event, such as a run's start. If that has been erased, only `ifErased` is written. */
   readonly root?: string;
   readonly ifErased?: readonly Event[];
-  /** It starts a customer's run, which an erasure cannot find until it is written. */
-  readonly startsCustomerRun?: boolean;
+  /** Whose it is. If an erasure has chosen by these since it was kept, only `ifErased` is written. */
+  readonly labels?: ErasureLabels;
+  /** The ids of those of its events that are erased as they are written. */
+  readonly erase?: readonly string[];
   /** Work that only the runtime can do, in place of events and changes. It must be safe to repeat. */
   readonly task?: unknown;
 }
@@ -67,6 +70,11 @@ export const previewEvent = (draft: KeptDraft, version: number): JournalEvent =>
   return { ...rest, ...unchained, id, sensitivity, causeId, artifacts, correlationId };
 };
 
+export const toErasedBatch = ({ subject, ifErased }: Batch): Batch => ({
+  subject,
+  events: ifErased,
+});
+
 /** Rolls back a batch whose root has been erased. */
 export class RootErased extends Error {}
 
@@ -75,13 +83,16 @@ export class RootErased extends Error {}
  * For a batch that `isLate`, a root that was never written counts as erased.
  */
 export async function applyBatch(journal: Journal, tx: Transaction, batch: Batch, isLate = false) {
-  const { guard, events = [], changes = [], root } = batch;
+  const { guard, events = [], changes = [], root, erase = [] } = batch;
   if (guard && !(await applyRowChange(tx, guard))) return false;
   const appended = await journal.append(tx, events, { firstStands: true });
   // Asked while the append holds the stream's lock, so that a redaction cannot come between.
   const [found] = root ? (await journal.find(tx, FULL_GRANT, [root])).values() : [];
   if (root && (found || isLate) && found?.payload === undefined) throw new RootErased();
-  if (events.length === 0 || appended.some(({ outcome }) => outcome === "appended"))
+  const added = appended.flatMap(({ outcome, event }) => (outcome === "appended" ? event : []));
+  if (events.length === 0 || added.length > 0)
     for (const change of changes) await applyRowChange(tx, change);
+  for (const { id, actor } of added.filter((event) => erase.includes(event.id)))
+    await journal.part.erase(tx, { ids: [id], actor, reason: "It was erased while in a spool." });
   return true;
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { mkdir, open, rename, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { getErrorCode, toFileFault } from "@keelson/core-contracts";
+import { getErrorCode, sha256, toFileFault } from "@keelson/core-contracts";
 import type { JournalEvent } from "../event.js";
 import { journalFault } from "../faults.js";
 import { type Batch, type KeptDraft, previewEvent } from "./batch.js";
@@ -24,8 +24,6 @@ export interface SpoolFolder {
   remove(entry: SpoolEntry): void;
   /** Deletes what a process left half written, before it could tell anyone that it was kept. */
   removeDrafts(olderThanMs: number): void;
-  /** Whether the process that kept it has ended. */
-  isAbandoned(entry: SpoolEntry): boolean;
   /** Why some batches are only in memory, if any are. */
   getDiskFault(): Error | undefined;
 }
@@ -47,11 +45,14 @@ function toEntry(name: string, batch: Batch<KeptDraft>): SpoolEntry {
   return { name, batch, events };
 }
 
-/** The spool's place beside a SQLite file. Undefined for any other database. */
-export const toSpoolFolder = (database: unknown) =>
-  typeof database === "string" && !database.includes("://")
-    ? `${resolve(database)}-spool`
-    : undefined;
+/** Where a store's spool is: beside a SQLite file, and for a Postgres URL in the home folder. Anything else has none. */
+export function toSpoolFolder(database: unknown, home?: string): string | undefined {
+  if (typeof database !== "string") return undefined;
+  if (!database.includes("://")) return `${resolve(database)}-spool`;
+  // A new password or certificate leaves it the same store.
+  const store = database.replace(/(?<=:\/\/[^:/@]*):[^/]*(?=@)|[?&](password|ssl\w*)=[^&]*/g, "");
+  return home && join(home, `postgres-${sha256(store.replace(/[?&]/g, " ")).slice(0, 16)}-spool`);
+}
 
 export function openSpoolFolder(folder: string): SpoolFolder {
   let known = new Map<string, SpoolEntry>();
@@ -128,7 +129,7 @@ export function openSpoolFolder(folder: string): SpoolFolder {
     async add(batch, staysInMemory) {
       // The clock may have been set back.
       const number = Math.max(Date.now() * 1000, toNumber(list().at(-1)?.name) + SPACING);
-      const name = `${`${number}`.padStart(16, "0")}-${process.pid}-${randomUUID()}.json`;
+      const name = `${`${number}`.padStart(16, "0")}-${randomUUID()}.json`;
       unsaved.set(name, toEntry(name, batch));
       forgetListing();
       // In order, so that no other process finds a batch without those before it.
@@ -152,17 +153,6 @@ export function openSpoolFolder(folder: string): SpoolFolder {
         if (name.endsWith(DRAFT) && !unsaved.has(name.slice(0, -DRAFT.length)))
           if (Math.abs(Date.now() - readKeptTime({ name })) >= olderThanMs)
             rmSync(join(folder, name), { force: true });
-    },
-
-    isAbandoned({ name }) {
-      const pid = toNumber(name.split("-")[1]);
-      // In a container, each start has the same id.
-      if (pid === process.pid) return readKeptTime({ name }) < performance.timeOrigin;
-      try {
-        return !process.kill(pid, 0);
-      } catch (error) {
-        return getErrorCode(error) === "ESRCH";
-      }
     },
 
     getDiskFault() {

@@ -2,7 +2,6 @@ import {
   type Clock,
   createIds,
   Fault,
-  FULL_GRANT,
   getErrorCode,
   getErrorMessage,
   type IdGenerator,
@@ -16,15 +15,15 @@ import {
 import type { JournalEvent } from "../event.js";
 import { journalFault } from "../faults.js";
 import type { Journal } from "../journal.js";
-import { PayloadErased } from "../writing/erasure-events.js";
 import {
   applyBatch,
   type Batch,
   identifyDrafts,
   RootErased,
-  restoreBatch,
+  toErasedBatch,
   toKeptBatch,
 } from "./batch.js";
+import { omitErased } from "./omit-erased.js";
 import { overlayJournal } from "./overlay-journal.js";
 import { openSpoolFolder, readKeptTime, type SpoolEntry } from "./spool-folder.js";
 
@@ -55,6 +54,8 @@ export interface SpoolWriteOptions {
 export interface Spool {
   /** The journal, with the kept events in `find`, `stored` and `query`. */
   readonly journal: Journal;
+  /** Whether the store can have no other spool, as with the one beside a SQLite file. */
+  readonly isOnly: boolean;
   /** Writes the batch, or else keeps it. False if its guard fails. */
   write(batch: Batch, options?: SpoolWriteOptions): Promise<boolean>;
   /** Runs `work` after the subject's kept batches, if the store is free. If not, returns what `otherwise` does. */
@@ -147,30 +148,10 @@ export function createSpool(deps: SpoolDeps): Spool {
     }
   }
 
-  /**
-   * A redaction empties its own machine's spool first, but cannot reach that of a process which has
-   * ended on another. A customer's run that it never saw might be one that it should have erased.
-   */
-  async function hasMissedErasure(entry: SpoolEntry) {
-    const [start] = entry.events;
-    if (!start || !entry.batch.startsCustomerRun || !folder?.isAbandoned(entry)) return false;
-    const later = {
-      project: start.project,
-      types: [PayloadErased.type],
-      since: start.time,
-      limit: 1,
-    };
-    return (await journal.query(database, FULL_GRANT, later)).items.length > 0;
-  }
-
   /** Two processes may write one entry at once. The second finds its events stored, and adds nothing. */
   async function writeEntry(entry: SpoolEntry, waitMs: number | undefined) {
-    const batch = restoreBatch(journal, entry.batch);
-    await writeNow(
-      (await hasMissedErasure(entry)) ? toErasedBatch(batch) : batch,
-      waitMs,
-      true,
-    ).catch((error) => {
+    const batch = await omitErased(journal, database, entry, list());
+    await writeNow(batch, waitMs, true).catch((error) => {
       // Whoever asked for a task may have lost the right to it, or its input may have gone.
       const isRefused = error instanceof Fault && !["unavailable", "internal"].includes(error.kind);
       if (batch.task === undefined || !isRefused) throw error;
@@ -265,6 +246,7 @@ export function createSpool(deps: SpoolDeps): Spool {
 
   return {
     journal: folder ? overlayJournal(journal, listKept) : journal,
+    isOnly: hasOneLock && folder !== undefined,
     inspect,
     listEvents: (stream) => listKept().filter((event) => event.stream === stream),
 
@@ -330,8 +312,6 @@ export function createSpool(deps: SpoolDeps): Spool {
     },
   };
 }
-
-const toErasedBatch = ({ subject, ifErased }: Batch): Batch => ({ subject, events: ifErased });
 
 /** What a guard expects to update. Of two batches that expect the same, only the first can be right. */
 const toCondition = ({ guard }: Pick<Batch, "guard">) =>

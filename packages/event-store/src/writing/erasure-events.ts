@@ -28,7 +28,18 @@ export const PayloadsExpired = defineEvent({
   payload: z.strictObject({ versions: z.array(z.tuple([z.int(), z.int()])) }),
 });
 
-export const OWN_EVENTS = [PayloadErased, PayloadReplaced, PayloadsExpired];
+export const ErasureAnnounced = defineEvent({
+  type: "journal.erasure_announced",
+  summary: "An erasure chose by the labels with this salted hash, so spools drop what has them.",
+  ...packages,
+  payload: z.strictObject({
+    fields: z.array(z.enum(["project", "endUser", "conversation", "author", "person", "speaker"])),
+    salt: Id,
+    digest: Id,
+  }),
+});
+
+export const OWN_EVENTS = [PayloadErased, PayloadReplaced, PayloadsExpired, ErasureAnnounced];
 export const OWN_TYPES = OWN_EVENTS.map(({ type }) => type);
 
 /**

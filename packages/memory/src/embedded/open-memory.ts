@@ -5,10 +5,12 @@ import {
   OWNER,
   type Page,
   parse,
+  resolveHome,
   warn,
 } from "@keelson/core-contracts";
 import type { Database } from "@keelson/database";
 import { scrubParts, writeInSteps } from "@keelson/database";
+import { toSpoolFolder } from "@keelson/event-store";
 import { type Cleaned, createTurnFilter } from "@keelson/safety";
 import type { z } from "zod";
 import type { MemoryDeps } from "../deps.js";
@@ -20,6 +22,7 @@ import type { Item, RecallResult } from "../reading/item.js";
 import { listItems } from "../reading/list.js";
 import { readItems, toWholeHit } from "../reading/read-hits.js";
 import { recall } from "../reading/recall.js";
+import { announceErasure } from "../redacting/announce-erasure.js";
 import { MAX_PASSES } from "../redacting/carry-out.js";
 import { chooseContent } from "../redacting/choose.js";
 import { eraseInSteps, eraseRecords, eraseRepeats } from "../redacting/erase.js";
@@ -191,12 +194,17 @@ export async function openMemory(
     async deleteAll(given) {
       const { endUser } = parse(EndUserInput.required(), given);
       const from = paceReads(reading(OWNER));
+      const selection = { project, endUser };
+      const spool = toSpoolFolder(place, resolveHome(process.env));
+      // Only a SQLite file's spool is sure to be the only one.
+      if (!spool || database.dialect.name !== "sqlite")
+        await announceErasure(from, { selection, project }, from.now());
       const chosen: string[] = [];
       let count = 0;
       // More may be written for the end user between the steps.
       for (let passes = 0; passes < MAX_PASSES; passes += 1) {
-        await discardSpooled(place, { project, endUser }, chosen);
-        const { records, others } = await chooseContent(from, { project, endUser });
+        if (spool) await discardSpooled(spool, selection, chosen);
+        const { records, others } = await chooseContent(from, selection);
         const ids = [...records, ...others].map(({ id }) => id);
         if (ids.length === 0) break;
         hasErased = true;

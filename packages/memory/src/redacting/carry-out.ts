@@ -1,5 +1,6 @@
 import { eraseParts } from "@keelson/database";
 import type { ReadContext } from "../deps.js";
+import { announceErasure } from "./announce-erasure.js";
 import { applyMasks } from "./apply-masks.js";
 import { createAttributor, isRun } from "./attribution.js";
 import { type Choice, isWholeProject, loadInBatches } from "./choose.js";
@@ -55,10 +56,13 @@ export async function carryOut(
   redacting: Redacting,
   first: PlacedPass,
 ): Promise<void> {
+  const { task } = redacting;
+  if (task.text === undefined && !host.flushesEverySpool)
+    await announceErasure(from, task, task.startedAt);
   const masked = new Set<string>();
   let { pass, position } = first;
   for (let passes = 1; ; passes += 1) {
-    await applyPass(from, host, redacting.task, pass);
+    await applyPass(from, host, task, pass);
     if (passes === MAX_PASSES) return;
     for (const id of pass.plan.masked.keys()) masked.add(id);
     ({ pass, position } = await planAgain(from, host, redacting, { after: position, masked }));

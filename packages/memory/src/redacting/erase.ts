@@ -18,6 +18,8 @@ export interface ErasureHost {
   readonly parts: readonly StorePart[];
   /** Writes whatever the host has put off, so that a further pass finds it. */
   flush?(): Promise<void>;
+  /** No other spool can have anything for the store, so an erasure need leave no notice. */
+  readonly flushesEverySpool?: boolean;
   /** Finds what has to go with these ids, such as the other identities of an entity. */
   findLinkedIds?(reader: Reader, ids: readonly string[]): Promise<string[]>;
 }

@@ -3,6 +3,7 @@ import { draft, resolveSpool } from "@keelson/event-store";
 import type { ChatEngine, ChatReply, ChatRequest, Usage } from "@keelson/inference";
 import { estimateRequestTokens, parseUsage } from "@keelson/inference";
 import { ModelAnswered } from "../events.js";
+import { draftUsageCopy } from "../reports/keep-usage.js";
 import type { Run, RunStores } from "../run.js";
 import type { Budgets } from "./budgets.js";
 
@@ -57,8 +58,10 @@ export async function completeWithinBudget(
     const envelope = { project: run.project, stream: deps.ids("use"), actor: caller.entityId };
     const events = [draft(ModelAnswered, answered, { ...envelope, origin: "agent" })];
     const changes = budget?.draftCharge(countTokensUsed(request, reply));
+    const labels = { project: run.project, endUser: answered.endUser };
+    const ifErased = [draftUsageCopy(answered, envelope)];
     return resolveSpool(deps).write(
-      { subject: envelope.stream, events, changes },
+      { subject: envelope.stream, events, changes, labels, ifErased },
       { staysInMemory: true },
     );
   }

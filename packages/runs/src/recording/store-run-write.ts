@@ -1,7 +1,6 @@
 import { getErrorCode } from "@keelson/core-contracts";
 import { applyRowChange, type TransactionOptions } from "@keelson/database";
 import { type Batch, deriveEventId, resolveSpool } from "@keelson/event-store";
-import { RunStarted } from "../events.js";
 import { type Run, toMarkIdentity } from "../run.js";
 import type { CommitGroup } from "./commit-group.js";
 import { appendToRuns, type StepRunnerDeps } from "./step-runner.js";
@@ -10,7 +9,7 @@ import type { Effects, RunWrite } from "./write-queue.js";
 /** The recorder's options that bear on storing. */
 interface StoringOptions {
   readonly mode?: "durable" | "buffered";
-  readonly start?: { readonly endUser?: string };
+  readonly start?: { readonly endUser?: string; readonly conversation?: string };
   readonly isClientRun?: boolean;
   readonly commitGroup?: CommitGroup;
 }
@@ -42,7 +41,12 @@ export async function storeRunWrite(
     changes,
     ifErased,
     root: deriveEventId(run.project, toMarkIdentity(run, "start")),
-    startsCustomerRun: drafts[0]?.type === RunStarted && start?.endUser !== undefined,
+    labels: {
+      project: run.project,
+      endUser: start?.endUser,
+      conversation: start?.conversation,
+      author: start && start.endUser === undefined ? run.actor : undefined,
+    },
   };
   // A buffered run's model has been paid by the time that its reply is recorded.
   const options = { staysInMemory: mode === "buffered" };

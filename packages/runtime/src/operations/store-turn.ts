@@ -1,4 +1,10 @@
-import { type Caller, type Clock, type IdGenerator, toIso } from "@keelson/core-contracts";
+import {
+  type Caller,
+  type Clock,
+  type IdGenerator,
+  resolveDefaultProject,
+  toIso,
+} from "@keelson/core-contracts";
 import type { Spool } from "@keelson/event-store";
 import { cleanForStorage } from "@keelson/safety";
 import type { InputOf } from "./catalogue.js";
@@ -39,8 +45,13 @@ export async function storeTurn(
     turn = { ...given, messages };
     kept = { ...given, messages: await Promise.all(cleaned) };
   }
+  const labels = {
+    project: given.project ?? resolveDefaultProject(caller),
+    endUser: caller.onBehalfOf?.endUser,
+    conversation: "conversation" in given ? given.conversation : undefined,
+  };
   await spool.write(
-    { subject: "turns", task: { caller, turn: kept } satisfies TurnTask },
+    { subject: "turns", labels, task: { caller, turn: kept } satisfies TurnTask },
     { direct: (_, waitMs) => perform({ caller, turn }, waitMs) },
   );
 }

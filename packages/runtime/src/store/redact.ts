@@ -65,6 +65,7 @@ export function createRedactor({
     parts,
     findLinkedIds: entities.findLinkedEntities,
     flush: spool.empty,
+    flushesEverySpool: spool.isOnly,
   };
   const later = () => ({ runAt: memory.readAs(OWNER).now() + HEAD_START_MS });
   const resume = (task: RedactionTask) =>
