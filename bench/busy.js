@@ -1,17 +1,21 @@
-// Hooks' and the gateway's p99 during long writes, over idle: node bench/busy.js [MESSAGES] [POSTGRES_URL]
+// Hooks' and the gateway's p99 during long writes, over idle: node bench/busy.js [MESSAGES] [POSTGRES_URL] [--only WORDS] [--seconds N]
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { promisify } from "node:util";
+import { parseArgs, promisify } from "node:util";
 import { messageOf, textOf } from "./corpus.js";
 import { chat, freePort } from "./gateway/servers.js";
 
-const [size, database] = [Number(process.argv[2] ?? 59_000), process.argv[3]];
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: "string", default: "" }, seconds: { type: "string", default: "30" } },
+});
+const [size, database] = [Number(positionals[0] ?? 59_000), positionals[1]];
 /** Each phase's long write is repeated until it has lasted this long, so that a quick one also gives a p99. */
-const PHASE_MS = Math.min(30_000, Math.max(size, 5000));
+const PHASE_MS = options.seconds * 1000;
 const PAUSE_MS = { hook: 50, gateway: 20 };
 
 const here = (path) => join(import.meta.dirname, path);
@@ -76,7 +80,7 @@ const PROBES = {
 const sent = { hook: 0, gateway: 0 };
 
 /** Probes both while `work` runs. A probe that fails ends the benchmark. */
-async function measure(work) {
+async function measure(work, forMs = PHASE_MS) {
   let isOver = false;
   async function probe(name) {
     const times = [];
@@ -90,7 +94,7 @@ async function measure(work) {
     return { p99: times[Math.floor(times.length * 0.99)], samples: times.length };
   }
   async function repeatWork() {
-    for (const end = performance.now() + PHASE_MS; performance.now() < end; ) await work();
+    for (const end = performance.now() + forMs; performance.now() < end; ) await work();
     isOver = true;
   }
   const [hook, gateway] = await Promise.all([probe("hook"), probe("gateway"), repeatWork()]);
@@ -128,8 +132,13 @@ const PHASES = {
 const toFile = (messages) => messages.map((one) => JSON.stringify(one)).join("\n");
 const files = Array.from({ length: Math.ceil(20_000 / size) }, () => toFile(listMessages()));
 
+const chosen = Object.entries(PHASES).filter(([name]) => name.includes(options.only));
+
 try {
-  await measure(() => setTimeout(1000));
+  if (chosen.length === 0) throw new Error(`--only must be in one of: ${Object.keys(PHASES)}.`);
+  // A redaction's work follows the size of the store.
+  if (chosen[0][0].includes("redaction")) await PHASES["an import by the command"]();
+  await measure(() => setTimeout(1000), Math.min(PHASE_MS, 10_000));
   const idle = await measure(() => setTimeout(1000));
   const describe = (phase) =>
     Object.entries(phase)
@@ -139,7 +148,7 @@ try {
       )
       .join("; ");
   console.log(`p99 when idle: ${describe(idle)}`);
-  for (const [name, work] of Object.entries(PHASES))
+  for (const [name, work] of chosen)
     console.log(`p99 during ${name}: ${describe(await measure(work))}`);
   if (!database) {
     await setTimeout(3000);
