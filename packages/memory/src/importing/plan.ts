@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import type { EventType, SealedContent, Sensitivity } from "@keelson/core-contracts";
+import { createPacer } from "@keelson/database";
 import type { Envelope } from "@keelson/event-store";
 import type { Cleaned } from "@keelson/safety";
 import type { MemoryBody, SourceBody } from "../model/kinds.js";
@@ -56,24 +56,20 @@ export interface ImportPlan {
   close(): void;
 }
 
-const TURN_MS = 5;
-
 export function createPlan(signal?: AbortSignal): ImportPlan {
   const spools = {
     events: createSpool<PlannedEvent>(),
     memories: createSpool<PlannedMemory>(),
     documents: createSpool<PlannedDocument>(),
   };
-  let lastTurn = performance.now();
+  const pace = createPacer();
   return {
     ...spools,
     eventTypes: [],
     memoryCount: 0,
     async yieldTurn() {
       signal?.throwIfAborted();
-      if (performance.now() - lastTurn < TURN_MS) return;
-      await setImmediate();
-      lastTurn = performance.now();
+      await pace();
     },
     close() {
       for (const spool of Object.values(spools)) spool.close();
