@@ -20,6 +20,11 @@ export interface TransactionOptions {
    * process or another, or for a connection. Nothing is written then.
    */
   readonly waitMs?: number;
+  /**
+   * What is written can be built again, so the commit does not wait for the disk. A power cut may
+   * undo it whole, but not once a later, ordinary transaction has committed.
+   */
+  readonly isRebuildable?: boolean;
 }
 
 /** An open SQLite or Postgres database. */

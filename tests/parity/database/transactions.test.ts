@@ -28,6 +28,24 @@ describe.each(contractEngines)("transactions on $name", (engine) => {
     expect(await all(database)).toEqual([{ name: "kept", n: 0 }]);
   });
 
+  it("waits for the disk at each commit but a rebuildable one", async () => {
+    const database = await engine.open();
+    const [query, waits, goesOn] =
+      database.dialect.name === "sqlite"
+        ? [sql`pragma synchronous`, 2, 1]
+        : [sql`show synchronous_commit`, "on", "off"];
+    const readSetting = (options) =>
+      database.transaction(
+        async (tx) => Object.values((await query.execute(tx.tables())).rows[0])[0],
+        options,
+      );
+
+    for (const waitMs of [undefined, 5000, undefined]) {
+      expect(await readSetting({ waitMs, isRebuildable: true })).toBe(goesOn);
+      expect(await readSetting({ waitMs })).toBe(waits);
+    }
+  });
+
   it("reads large integers back as numbers, and sorts keys by their bytes", async () => {
     const database = await withTable(await engine.open());
     const n = Number.MAX_SAFE_INTEGER;

@@ -108,8 +108,13 @@ export async function fromPostgresPool(pool: PostgresPool): Promise<Database> {
   const database: Database = {
     ...createReader(kysely, POSTGRES),
 
-    transaction: (work, { waitMs } = {}) =>
-      waitMs === undefined ? transactInTurn(work) : transactWithin(waitMs, work),
+    transaction(work, { waitMs, isRebuildable } = {}) {
+      async function write(tx: Transaction) {
+        if (isRebuildable) await sql`set local synchronous_commit = off`.execute(tx.tables());
+        return work(tx);
+      }
+      return waitMs === undefined ? transactInTurn(write) : transactWithin(waitMs, write);
+    },
 
     // The server grants a lock to whoever has waited longest.
     giveWay: yieldToEventLoop,

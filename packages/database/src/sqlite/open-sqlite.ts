@@ -57,17 +57,25 @@ export async function openSqlite(file: string, options: SqliteOptions = {}): Pro
   const shrink = () => shrinkLog(path, writer, lock);
   const shrinking = setInterval(shrink, SHRINK_EVERY_MS).unref();
 
+  let synchronous = "full";
+  /** SQLite takes this only between transactions. */
+  async function setSynchronous(level: "full" | "normal") {
+    if (level !== synchronous) await sql.raw(`pragma synchronous = ${level}`).execute(writer);
+    synchronous = level;
+  }
+
   return {
     ...createReader(reader, SQLITE),
 
     // A write transaction already excludes every other, so there is nothing left to lock.
     transaction: (work, own) =>
-      lock.hold(own?.waitMs ?? waitMs, (begun) =>
-        writer.transaction().execute((tx) => {
+      lock.hold(own?.waitMs ?? waitMs, async (begun) => {
+        await setSynchronous(own?.isRebuildable ? "normal" : "full");
+        return writer.transaction().execute((tx) => {
           begun();
           return work({ ...createReader(tx, SQLITE), lock: async () => {} });
-        }),
-      ),
+        });
+      }),
 
     giveWay: () => yieldToEventLoop().then(lock.giveWay),
 
