@@ -47,6 +47,34 @@ export async function listJournaledTexts(
   });
 }
 
+/** Texts that are this few events apart are read as one range, which also has their calls. */
+const MAX_GAP = 8;
+
+/** Reads the texts at some places in a run. One that is gone, or out of scope, is undefined. */
+export async function readJournaledTexts(
+  deps: RunHistoryDeps,
+  { caller, scope, run }: { caller: Caller; scope: Scope; run: string },
+  places: readonly Pick<JournaledText, "version" | "part">[],
+): Promise<(Seen | undefined)[]> {
+  const ranges: { from: number; to: number }[] = [];
+  for (const { version } of places.toSorted((a, b) => a.version - b.version)) {
+    const last = ranges.at(-1);
+    if (last && version - last.to <= MAX_GAP) last.to = version;
+    else ranges.push({ from: version, to: version });
+  }
+  const events: JournalEvent[] = [];
+  for (const range of ranges)
+    for await (const event of deps.journal.readStream(deps.database, scope, run, range))
+      events.push(event);
+
+  const texts = await listJournaledTexts(deps, { caller, scope }, events);
+  const byPlace = new Map(texts.map((text) => [`${text.version} ${text.part}`, text]));
+  const found: (Seen | undefined)[] = [];
+  for (const { version, part } of places)
+    found.push(await byPlace.get(`${version} ${part}`)?.read());
+  return found;
+}
+
 function toEvidence(entry: RunEntry): Seen[] {
   const { id, origin } = entry.event;
   if (entry.kind === "message")

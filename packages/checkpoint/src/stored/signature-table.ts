@@ -21,7 +21,7 @@ export interface SignedText extends IndexedText {
   readonly part: number;
   readonly source: string;
   readonly call?: string;
-  /** A hash of the text, by which a client's copy of it finds this signature. */
+  /** A hash of the text, by which a client's copy of it finds this signature. A masked text has none until it is indexed again. */
   readonly digest?: string;
 }
 
@@ -77,6 +77,11 @@ export const createSignatureTables: Migration = {
   ],
 };
 
+export const deleteSignaturesWithoutSuffixes: Migration = {
+  name: "index the ends of words too",
+  statements: () => ["delete from text_signatures"],
+};
+
 const selectEpoch = compileOnce((reader) =>
   reader.tables<Tables>().selectFrom("signature_epoch").select("epoch"),
 );
@@ -124,6 +129,10 @@ export async function readSignedTexts(reader: Reader, { run, project }: RunKey, 
   );
 }
 
+const REPLACE_MASKED = `on conflict (run, version, part) do update
+  set signature = excluded.signature, digest = excluded.digest, tool = excluded.tool
+  where text_signatures.digest is null`;
+
 /** Returns false, and stores nothing, if anything has been erased since `epoch` was read. */
 export async function storeSignedTexts(
   tx: Transaction,
@@ -149,7 +158,7 @@ export async function storeSignedTexts(
     const [place, signature] = [{ run, version, part, project }, Buffer.from(text.signature)];
     return { ...place, source, call, kind, origin, tool, flags, digest, signature };
   });
-  await insertRows(tx, "text_signatures", rows, "on conflict do nothing");
+  await insertRows(tx, "text_signatures", rows, REPLACE_MASKED);
   return true;
 }
 

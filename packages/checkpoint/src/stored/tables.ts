@@ -3,7 +3,11 @@ import type { Migration, Transaction } from "@keelson/database";
 import { definePortableTables, executeInSlices, isAmong, type StorePart } from "@keelson/database";
 import { z } from "zod";
 import { HoldStatus } from "../holding/hold.js";
-import { createSignatureTables, provenanceIndexPart } from "./signature-table.js";
+import {
+  createSignatureTables,
+  deleteSignaturesWithoutSuffixes,
+  provenanceIndexPart,
+} from "./signature-table.js";
 
 /* The text of a hold or an allowance is in its event, where redaction reaches it. */
 
@@ -84,6 +88,7 @@ const migrations: Migration[] = [
     name: "keep which hook a rate counted",
     statements: ({ types: { key } }) => [`alter table rate_turns add column delivery ${key}`],
   },
+  deleteSignaturesWithoutSuffixes,
 ];
 
 /** Reused results are only a cache, so any erasure can delete them all. */

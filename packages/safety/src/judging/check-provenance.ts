@@ -1,6 +1,6 @@
 import type { Policy } from "../policy/policy.js";
 import { findDisclosures } from "../provenance/disclosure.js";
-import type { LedgerReader } from "../provenance/ledger.js";
+import type { LedgerQuery, LedgerReader } from "../provenance/ledger.js";
 import { parseLinkHost, stripLink } from "../provenance/links.js";
 import type { Source } from "../provenance/seen.js";
 import type { PolicyFindings, ProvenanceClaim } from "./examination.js";
@@ -56,8 +56,8 @@ function checkClaim(
   };
   const findVoucher = (text: string, only = typeof from === "object" ? from : undefined) =>
     findFirst((ledger) => ledger.voucherFor(text, { from: only, idOf }));
-  const findUntrusted = (text: string, inProse = false) =>
-    findFirst((ledger) => ledger.untrustedSourceOf(text, { idOf, inProse }));
+  const findUntrusted = (text: string, query?: LedgerQuery) =>
+    findFirst((ledger) => ledger.untrustedSourceOf(text, { idOf, ...query }));
   const toObjection = (source: Source | undefined, named = value): Objection | undefined =>
     source && {
       verdict,
@@ -72,14 +72,16 @@ function checkClaim(
   if (voucher) {
     const mayBeSteered =
       claim.destroys && voucher.kind === "result" && !findVoucher(value, ["user"]);
-    return mayBeSteered ? toObjection(findUntrusted(value, true)) : undefined;
+    return mayBeSteered ? toObjection(findUntrusted(value, { inProse: true })) : undefined;
   }
 
   const host = parseLinkHost(value);
   // Data can be appended to a stranger's link, so an untrusted mention of the host is enough, unless
   // the host is vouched for.
   const byHost = host && !findVoucher(host) ? findUntrusted(host) : undefined;
-  const source = findUntrusted(host ? stripLink(value) : value) ?? byHost;
+  // A mention of the whole link is then only the better source to name.
+  const source =
+    findUntrusted(host ? stripLink(value) : value, byHost && { isOptional: true }) ?? byHost;
   const mayBeMadeUp =
     from === "not_external" || (isLenient && (from === "trusted" || from.includes("user")));
   const unvouched = { verdict, reason: "value_unvouched", rule, argument, value } as const;

@@ -1,27 +1,41 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { definePolicy } from "../index.js";
+import { definePolicy, judge } from "../index.js";
 import { createIndexedLedger, searchLedgers, toIndexedText } from "./indexed-ledger.js";
 import { createLedger } from "./ledger.js";
-import { buildSignature } from "./signature.js";
+import { buildSignature, MATCHES_ALL } from "./signature.js";
 
 const policy = definePolicy({
   version: 1,
-  tools: { lookup: { effect: "read", trusted: ["id"] }, page: { effect: "read" } },
+  tools: {
+    lookup: { effect: "read", trusted: ["id"] },
+    page: { effect: "read" },
+    fetch: { effect: "egress", arguments: { url: { from: "not_external" } } },
+  },
 });
 
-/** A ledger over these texts, and the list of those that it has read. */
-function openIndexed(texts) {
-  const indexed = texts.map((seen) => ({
-    ...toIndexedText(seen, buildSignature(policy, seen)),
-    seen,
-  }));
+/** A ledger over these texts, and the list of those that it has read. Those from `firstUnsigned` on wait to be indexed. */
+function openIndexed(texts, firstUnsigned = texts.length) {
+  const sign = (seen) => ({ ...toIndexedText(seen, buildSignature(policy, seen)), seen });
+  const indexed = texts.map((seen, at) =>
+    at < firstUnsigned ? sign(seen) : { ...toIndexedText(seen, MATCHES_ALL), unsigned: seen, seen },
+  );
   const read = [];
-  const ledger = createIndexedLedger(policy, indexed, async (wanted) => {
+  async function readTexts(wanted) {
     read.push(...wanted.map(({ seen }) => seen));
     return wanted.map(({ seen }) => seen);
-  });
-  return { read, search: (ask) => searchLedgers([ledger], () => ask(ledger)) };
+  }
+  async function signMore() {
+    const at = indexed.findIndex(({ unsigned }) => unsigned);
+    indexed[at] = sign(texts[at]);
+    return [...indexed];
+  }
+  const options = { signMore, answerless: new Map() };
+  function search(ask) {
+    const ledger = createIndexedLedger(policy, [...indexed], readTexts, options);
+    return searchLedgers([ledger], () => ask(ledger));
+  }
+  return { read, search };
 }
 
 const VALUES = [
@@ -101,8 +115,8 @@ const QUESTIONS = [
 describe("an indexed ledger", () => {
   it("answers as a ledger that has read every text does", async () => {
     await fc.assert(
-      fc.asyncProperty(fc.array(aText, { maxLength: 8 }), async (texts) => {
-        const [whole, { search }] = [createLedger(policy, texts), openIndexed(texts)];
+      fc.asyncProperty(fc.array(aText, { maxLength: 8 }), fc.nat(12), async (texts, signed) => {
+        const [whole, { search }] = [createLedger(policy, texts), openIndexed(texts, signed)];
         for (const ask of QUESTIONS) expect(await search(ask)).toEqual(ask(whole));
       }),
       { seed: 21, numRuns: 150 },
@@ -133,15 +147,46 @@ describe("an indexed ledger", () => {
     expect(read).toHaveLength(2);
   });
 
-  it("reads no result for a value that the user typed", async () => {
+  it("reads no result for a value that the user typed, even of a tool that may vouch", async () => {
     const typed = { kind: "user", origin: "user", text: "Fetch common.example for me." };
-    const { search, read } = openIndexed([typed, ...pages]);
+    const results = pages.map((page) => ({ ...page, tool: "lookup" }));
+    const { search, read } = openIndexed([typed, ...results]);
 
     const source = await search(
-      (ledger) => ledger.voucherFor("common.example") ?? ledger.untrustedSourceOf("common.example"),
+      (ledger) =>
+        ledger.hasHeardUser() &&
+        (ledger.voucherFor("common.example") ?? ledger.untrustedSourceOf("common.example")),
     );
 
     expect(source.kind).toBe("user");
     expect(read).toEqual([typed]);
+  });
+
+  it("reads few of the texts that have a value only as the start of a longer word", async () => {
+    const { search, read } = openIndexed(pages);
+
+    expect(await search((ledger) => ledger.untrustedSourceOf("common.exam"))).toBeUndefined();
+    expect(read.length).toBeLessThan(pages.length / 5);
+  });
+
+  /** Each has every five letters of `common.example/releases/latest` in a row, but not the link. */
+  const nearMatches = pages.map(({ text }) => aPage(`${text} See old/releases/latest.`));
+
+  it("reads no text twice for a value that none of them has", async () => {
+    const { search, read } = openIndexed(nearMatches);
+    const ask = (ledger) => ledger.untrustedSourceOf("common.example/releases/latest");
+
+    expect([await search(ask), await search(ask)]).toEqual([undefined, undefined]);
+    expect(read).toHaveLength(nearMatches.length);
+  });
+
+  it("gives up on the whole link once its host has settled the verdict", async () => {
+    const { search, read } = openIndexed(nearMatches);
+    const call = { name: "fetch", arguments: { url: "https://common.example/releases/latest" } };
+
+    const verdict = await search((ledger) => judge(policy, call, { ledgers: [ledger] }));
+
+    expect(verdict).toMatchObject({ reason: "value_untrusted", value: "common.example" });
+    expect(read).toHaveLength(64);
   });
 });

@@ -2,9 +2,15 @@ import { isTrustedOrigin, type Origin } from "@keelson/core-contracts";
 import type { Policy } from "../policy/policy.js";
 import { listDecodings } from "./decodings.js";
 import { listTypedForms } from "./exact-mention.js";
-import { createLedger, isConfidential, type LedgerReader, toSearchedForm } from "./ledger.js";
+import {
+  createLedger,
+  isConfidential,
+  type Ledger,
+  type LedgerReader,
+  toSearchedForm,
+} from "./ledger.js";
 import type { Seen } from "./seen.js";
-import { buildMentionProbes, buildUsersWordProbe, mayMatch, type Probe } from "./signature.js";
+import { buildMentionProbes, buildUsersWordProbe, mayMatch } from "./signature.js";
 import { splitWords } from "./words.js";
 
 /** What is known of a text without reading it. It only decides what is read, so it may claim too much and never too little. */
@@ -19,6 +25,16 @@ export interface IndexedText {
   readonly isIncomplete?: boolean;
   readonly isConfidential?: boolean;
   readonly signature: Uint8Array;
+  /** The text itself, while its signature is still `MATCHES_ALL` because it waits to be indexed. */
+  readonly unsigned?: Seen;
+}
+
+/** What spares an indexed ledger work, over a run that is stored. */
+interface LedgerOptions<Text> {
+  /** Indexes some more of the unsigned texts, and returns all the texts anew. */
+  signMore?(): Promise<readonly Text[]>;
+  /** For each question, the texts that have no answer to it. Ledgers with one policy and one reader may share it. */
+  readonly answerless?: Map<string, WeakSet<IndexedText>>;
 }
 
 /** A ledger that reads only the texts that its searches need. Search it through `searchLedgers`. */
@@ -29,6 +45,12 @@ export interface IndexedLedger extends LedgerReader {
 
 /** How many unread texts one search asks for. It starts small, since the latest match is usually the answer. */
 const BATCH = { first: 2, growth: 4, most: 64 };
+
+/** How many texts a search tries where it need not try all. */
+const MAX_TRIES = 64;
+
+/** What a search gives until it has the texts that it asked for. Unlike undefined, it ends a chain of `??`. */
+const PENDING = false;
 
 export function toIndexedText(seen: Seen, signature: Uint8Array): IndexedText {
   const { kind, origin, tool, isRedacted, isIncomplete } = seen;
@@ -53,39 +75,71 @@ export async function searchLedgers<Answer>(
 /** Builds a ledger over texts, oldest first. `read` returns each text that it is asked for, or undefined if that is gone. */
 export function createIndexedLedger<Text extends IndexedText>(
   policy: Policy,
-  texts: readonly Text[],
+  given: readonly Text[],
   read: (wanted: Text[]) => Promise<(Seen | undefined)[]>,
+  { signMore, answerless = new Map() }: LedgerOptions<Text> = {},
 ): IndexedLedger {
-  const opened = new Map<Text, LedgerReader>();
+  const opened = new Map<Text, Ledger>();
   const wanted = new Set<Text>();
   const vouchingTools = new Map<string, boolean>();
-  /** For each question, the texts that have no answer to it. A search is run again after each batch. */
-  const cleared = new Map<string, Set<Text>>();
+  let texts = given;
   let batch = BATCH.first;
+  let wantsSignatures = false;
   let awaitsVoucher = false;
 
-  /** The first answer from the texts that may have one, latest first. */
+  /** An answer from the texts that may have one, which are tried latest first. */
   function findFirst<Answer>(
     question: readonly unknown[],
     isCandidate: (text: Text) => boolean,
     ask: (ledger: LedgerReader) => Answer,
-  ): Answer | undefined {
+    maxTries = Infinity,
+  ): Answer | typeof PENDING | undefined {
     const key = JSON.stringify(question);
-    const answerless = cleared.get(key) ?? new Set();
-    cleared.set(key, answerless);
-    for (let [at, unread] = [texts.length - 1, 0]; at >= 0 && unread < batch; at -= 1) {
+    const cleared = answerless.get(key) ?? new WeakSet();
+    const unread: Text[] = [];
+    let tries = 0;
+    for (let at = texts.length - 1; at >= 0 && unread.length < batch && tries < maxTries; at -= 1) {
       const text = texts[at] as Text;
-      if (answerless.has(text) || !isCandidate(text)) continue;
+      if (!isCandidate(text)) continue;
+      tries += 1;
+      if (cleared.has(text)) continue;
       const ledger = opened.get(text);
       const answer = ledger && ask(ledger);
       if (answer) return answer;
-      if (ledger) answerless.add(text);
-      else {
-        wanted.add(text);
-        unread += 1;
-      }
+      if (!ledger) unread.push(text);
+      // A memory may change, and a text that could not be read may come back.
+      else if (text.kind !== "memory" && ledger.seen.length > 0)
+        answerless.set(key, cleared.add(text));
     }
-    return undefined;
+    for (const text of unread) wanted.add(text);
+    return unread.length > 0 ? PENDING : undefined;
+  }
+
+  /**
+   * The same, among the texts that may mention one of a value's forms. Unsigned texts that have a form letter for
+   * letter are tried first. The others are indexed, not searched, since that work is kept even if time runs out.
+   */
+  function findMention<Answer>(
+    question: readonly unknown[],
+    forms: readonly string[],
+    isSought: (text: Text) => boolean,
+    ask: (ledger: LedgerReader) => Answer,
+    isOptional = false,
+  ) {
+    const probes = forms.flatMap(buildMentionProbes);
+    const hasForm = (text: Text) =>
+      isSought(text) && forms.some((form) => text.unsigned?.text.includes(form));
+    const mayMention = (text: Text) =>
+      !(signMore && text.unsigned) &&
+      probes.some((probe) => mayMatch(text.signature, probe)) &&
+      isSought(text);
+    const hasUnsigned = signMore && texts.some((text) => text.unsigned && isSought(text));
+    const answer =
+      (hasUnsigned ? findFirst(question, hasForm, ask, MAX_TRIES) : undefined) ??
+      findFirst(question, mayMention, ask, isOptional ? MAX_TRIES : Infinity);
+    if (answer !== undefined || isOptional || !hasUnsigned) return answer;
+    wantsSignatures = true;
+    return PENDING;
   }
 
   function listAll(isCandidate: (text: Text) => boolean, ask: (ledger: LedgerReader) => Seen[]) {
@@ -96,10 +150,11 @@ export function createIndexedLedger<Text extends IndexedText>(
     });
   }
 
-  /** A memory's origin can change after it was recalled, so it may be either trusted or not. */
-  function mayVouch({ kind, origin, tool }: Text): boolean {
-    if (kind !== "result") return kind === "memory" || isTrustedOrigin(origin);
+  /** Whether a result's tool has fields that the policy trusts, and may be one of the sources that count. */
+  function mayResultVouch({ kind, tool }: Text, from?: readonly string[]): boolean {
+    if (kind !== "result") return false;
     if (tool === undefined) return true;
+    if (from?.every((source) => source.split(".")[0] !== tool.split(".")[0])) return false;
     const vouches = vouchingTools.get(tool) ?? policy.rulesFor(tool).some(({ trusted }) => trusted);
     vouchingTools.set(tool, vouches);
     return vouches;
@@ -135,39 +190,44 @@ export function createIndexedLedger<Text extends IndexedText>(
       }),
 
     voucherFor(value, query) {
-      const probes = [...listTypedForms(value)].map(toSearchedForm).flatMap(buildMentionProbes);
-      const wantedBefore = wanted.size;
-      const source = findFirst(
-        ["voucher", value, query],
-        (text) => mayMatchAny(text, probes) && mayVouch(text),
-        (one) => one.voucherFor(value, query),
-      );
-      awaitsVoucher ||= wanted.size > wantedBefore;
-      return source;
+      const question = ["voucher", value, query];
+      const forms = [...listTypedForms(value)].map(toSearchedForm);
+      const probes = forms.flatMap(buildMentionProbes);
+      const ask = (one: LedgerReader) => one.voucherFor(value, query);
+      const mayHaveSaid = (text: Text) =>
+        mayBePersons(text) && probes.some((probe) => mayMatch(text.signature, probe));
+      // What a person said comes first, so that no result is read for a value that the user typed.
+      const source =
+        findFirst(question, mayHaveSaid, ask) ??
+        findMention(question, forms, (text) => mayResultVouch(text, query?.from), ask);
+      awaitsVoucher ||= source === PENDING;
+      return source || undefined;
     },
 
-    untrustedSourceOf(value, query) {
+    untrustedSourceOf(value, { isOptional, ...query } = {}) {
       // The voucher may make this search needless.
       if (awaitsVoucher) return undefined;
-      const probes = listDecodings(value).flatMap(buildMentionProbes);
-      const isSought = ({ source }: Text) => !query?.inSeen || !source || source === query.inSeen;
-      return findFirst(
-        ["source", value, query],
-        (text) => isSought(text) && mayMatchAny(text, probes) && mayBeUntrusted(text),
-        (one) => one.untrustedSourceOf(value, query),
-      );
+      const isSought = (text: Text) =>
+        mayBeUntrusted(text) && (!query.inSeen || !text.source || text.source === query.inSeen);
+      const ask = (one: LedgerReader) => one.untrustedSourceOf(value, query);
+      const question = ["source", value, query];
+      return findMention(question, listDecodings(value), isSought, ask, isOptional) || undefined;
     },
 
     async readWanted() {
-      const asked = [...wanted];
-      if (asked.length === 0) return false;
+      const [asked, mustSign] = [[...wanted], wantsSignatures];
+      wanted.clear();
+      [wantsSignatures, awaitsVoucher] = [false, false];
+      // Reading comes first, since it may settle the answer.
+      if (asked.length === 0) {
+        if (mustSign && signMore) texts = await signMore();
+        return mustSign;
+      }
       const found = await read(asked);
       for (const [at, text] of asked.entries()) {
         const seen = found[at];
         opened.set(text, createLedger(policy, seen ? [seen] : []));
       }
-      wanted.clear();
-      awaitsVoucher = false;
       batch = Math.min(batch * BATCH.growth, BATCH.most);
       return true;
     },
@@ -176,8 +236,9 @@ export function createIndexedLedger<Text extends IndexedText>(
 
 const isUsers = ({ kind, origin }: IndexedText) => kind === "user" && isTrustedOrigin(origin);
 
+/** A memory's origin can change after it was recalled, so it may be either trusted or not. */
+const mayBePersons = ({ kind, origin }: IndexedText) =>
+  kind === "memory" || (kind !== "result" && isTrustedOrigin(origin));
+
 const mayBeUntrusted = ({ kind, origin }: IndexedText) =>
   kind === "result" || kind === "memory" || !isTrustedOrigin(origin);
-
-const mayMatchAny = ({ signature }: IndexedText, probes: readonly Probe[]) =>
-  probes.some((probe) => mayMatch(signature, probe));

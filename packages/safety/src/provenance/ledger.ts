@@ -17,6 +17,8 @@ export interface LedgerQuery {
   readonly inProse?: boolean;
   /** Searches only the text that was noted under this id. */
   readonly inSeen?: string;
+  /** The answer changes no verdict, so the search may give up rather than read many texts. */
+  readonly isOptional?: boolean;
 }
 
 /** Finds where a value came from, in all that one conversation has shown the model. */

@@ -2,7 +2,7 @@ import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { Policy } from "../policy/policy.js";
 import { listReadings, splitPassages } from "./passages.js";
 import type { Seen } from "./seen.js";
-import { listBaseForms, splitWords, toSkeleton } from "./words.js";
+import { listBaseForms, listFoldedWords, toSkeleton } from "./words.js";
 
 /*
  * A signature is a Bloom filter over one text, about a sixth of its size. It says that the text cannot mention a value,
@@ -23,15 +23,17 @@ interface KeyKind {
 }
 
 const GRAM_LENGTH = 5;
-const PREFIX_LENGTH = 6;
+const EDGE_LENGTH = 6;
 
 /**
  * Each kind of key's seed, and how many bits it sets. Keys are parts of the text's skeleton: each run of five
- * characters, the six from the start of each word, and each run of whole words that is shorter than that.
+ * characters, the six from the start of each word and the six up to its end, and each run of whole words that is
+ * shorter than that.
  */
 const KEYS = {
   gram: { seed: 1, bits: 1 },
   prefix: { seed: 2, bits: 3 },
+  suffix: { seed: 5, bits: 3 },
   short: { seed: 3, bits: 4 },
   usersWord: { seed: 4, bits: 8 },
 };
@@ -42,37 +44,66 @@ const MIN_BYTES = 64;
 
 /** Builds the signature of a text, in each of its decodings. */
 export function buildSignature(policy: Policy, seen: Seen): Uint8Array {
-  const hashes = new Set<number>();
-  function add({ seed, bits }: KeyKind, text: string, start?: number, end?: number) {
-    const key = hashKey(seed, text, start, end);
-    for (let bit = 0; bit < bits; bit += 1) hashes.add(hashBit(key, bit));
-  }
-
+  const { add, listHashes } = createHashList(seen.text.length);
   const passages = new Set(splitPassages(policy, seen).map(({ text }) => text));
   for (const reading of [...passages].flatMap((text) => [text, ...listReadings(text, false)])) {
-    const words = splitWords(reading).map(({ folded }) => folded);
+    const words = listFoldedWords(reading);
     const skeleton = words.join("");
     for (let at = 0; at + GRAM_LENGTH <= skeleton.length; at += 1)
       add(KEYS.gram, skeleton, at, at + GRAM_LENGTH);
     let at = 0;
-    let starts: number[] = [];
+    const starts: number[] = [];
     for (const word of words) {
-      if (at + PREFIX_LENGTH <= skeleton.length) add(KEYS.prefix, skeleton, at, at + PREFIX_LENGTH);
-      starts = [...starts, at].filter((start) => at + word.length - start < PREFIX_LENGTH);
+      if (at + EDGE_LENGTH <= skeleton.length) add(KEYS.prefix, skeleton, at, at + EDGE_LENGTH);
+      starts.push(at);
       at += word.length;
+      while (at - (starts[0] ?? at) >= EDGE_LENGTH) starts.shift();
+      if (at >= EDGE_LENGTH) add(KEYS.suffix, skeleton, at - EDGE_LENGTH, at);
       for (const start of starts) add(KEYS.short, skeleton, start, at);
     }
   }
   if (seen.kind === "user" && isTrustedOrigin(seen.origin))
-    for (const { folded } of splitWords(seen.text))
-      for (const form of listBaseForms(folded)) add(KEYS.usersWord, form);
+    for (const word of listFoldedWords(seen.text))
+      for (const form of listBaseForms(word)) add(KEYS.usersWord, form);
 
-  const signature = new Uint8Array(Math.max(Math.ceil((hashes.size * ROOM) / 8), MIN_BYTES));
-  for (const hash of hashes) {
-    const bit = hash % (signature.length * 8);
-    signature[bit >>> 3] = (signature[bit >>> 3] ?? 0) | (1 << (bit & 7));
-  }
+  const hashes = listHashes();
+  // With a byte for each hash, few of them collide. That counts the distinct ones with no Set.
+  const distinct = setBits(new Uint8Array(hashes.length), hashes);
+  const signature = new Uint8Array(Math.max(Math.ceil((distinct * ROOM) / 8), MIN_BYTES));
+  setBits(signature, hashes);
   return signature;
+}
+
+/** Collects the hashes of keys' bits. A typed array is quicker at this than a Set or an array. */
+function createHashList(expected: number) {
+  let hashes = new Int32Array(4 * expected + 64);
+  let count = 0;
+  return {
+    add({ seed, bits }: KeyKind, text: string, start = 0, end = text.length) {
+      if (count + bits > hashes.length) {
+        const full = hashes;
+        hashes = new Int32Array(2 * full.length);
+        hashes.set(full);
+      }
+      const key = hashKey(seed, text, start, end);
+      for (let bit = 0; bit < bits; bit += 1) hashes[count++] = hashBit(key, bit);
+    },
+    listHashes: () => hashes.subarray(0, count),
+  };
+}
+
+/** Returns how many of the bits were not set before. */
+function setBits(filter: Uint8Array, hashes: Int32Array): number {
+  const size = filter.length * 8;
+  let count = 0;
+  for (let at = 0; at < hashes.length; at += 1) {
+    const bit = (hashes[at] as number) % size;
+    const byte = filter[bit >>> 3] as number;
+    const mask = 1 << (bit & 7);
+    if ((byte & mask) === 0) count += 1;
+    filter[bit >>> 3] = byte | mask;
+  }
+  return count;
 }
 
 /** Probes for a mention of a value, as the mention index finds one. A value with no letter or digit has none. */
@@ -80,9 +111,12 @@ export function buildMentionProbes(value: string): Probe[] {
   const skeleton = toSkeleton(value);
   if (skeleton === "") return [];
   const probe =
-    skeleton.length < PREFIX_LENGTH
+    skeleton.length < EDGE_LENGTH
       ? probeKey(KEYS.short, skeleton)
-      : probeKey(KEYS.prefix, skeleton.slice(0, PREFIX_LENGTH));
+      : [
+          ...probeKey(KEYS.prefix, skeleton.slice(0, EDGE_LENGTH)),
+          ...probeKey(KEYS.suffix, skeleton.slice(-EDGE_LENGTH)),
+        ];
   for (let at = 0; at + GRAM_LENGTH <= skeleton.length; at += 1)
     probe.push(...probeKey(KEYS.gram, skeleton.slice(at, at + GRAM_LENGTH)));
   return [probe];
@@ -112,7 +146,7 @@ function hashKey(seed: number, text: string, start = 0, end = text.length): numb
   return hash;
 }
 
-const hashBit = (key: number, bit: number) => mixBits(key + Math.imul(bit, 0x9e3779b9));
+const hashBit = (key: number, bit: number) => mixBits((key + Math.imul(bit, 0x9e3779b9)) | 0);
 
 /** MurmurHash3's finaliser, cut to 30 bits, which V8 keeps unboxed. */
 function mixBits(given: number): number {

@@ -33,6 +33,14 @@ export function splitWords(text: string): FoldedWord[] {
   return words;
 }
 
+/** The folded words alone, which are quicker to find than their places. */
+export function listFoldedWords(text: string): string[] {
+  if (!needsFolding(text)) return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  return text.includes("\n")
+    ? text.split("\n").flatMap(listFoldedWords)
+    : splitWords(text).map(({ folded }) => folded);
+}
+
 /** The words of a name such as `sendMail` or `send_mail`. */
 export const splitIdentifier = (name: string) =>
   splitWords(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")).map(({ folded }) => folded);
