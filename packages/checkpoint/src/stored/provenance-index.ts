@@ -118,7 +118,10 @@ export function createProvenanceIndex(deps: RunHistoryDeps): ProvenanceIndex {
         if (masked.length > 0) await indexer.reindex(masked);
         return wanted.map((text) => (spooled.has(text) ? spooled.get(text) : found.shift()));
       }
-      const signMore = () => signBatch().then(listTexts);
+      async function signMore(batches: number) {
+        for (let left = Math.min(batches, unsigned.length); left > 0; left -= 1) await signBatch();
+        return listTexts();
+      }
       return createIndexedLedger(policy, listTexts(), read, { signMore, answerless });
     },
 

@@ -67,11 +67,13 @@ const DISGUISES = [
   (text) => Buffer.from(encodeURIComponent(text)).toString("hex"),
   (text) => text.replace(/[a-e]/g, (letter) => `&#${letter.charCodeAt(0)};`),
   (text) => `x${text}`,
+  (text) => [...text].join("\n-\n").replace(/[cm3]/, (letter) => `&#${letter.charCodeAt(0)};`),
 ];
 
 const SHAPES = [
   (pieces) => pieces.join(" "),
   (pieces) => pieces.join(""),
+  (pieces) => pieces.join("\nand then\n"),
   ([id, ...notes]) => JSON.stringify({ id, notes }).replaceAll("a", "\\u0061"),
   ([id, name = "b"]) => JSON.stringify({ id, [name]: 1 }),
   ([id, note = ""]) => `id: ${JSON.stringify(id)}\nnote: ${JSON.stringify(note)} # ${note}`,

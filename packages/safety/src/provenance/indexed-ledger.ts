@@ -31,8 +31,8 @@ export interface IndexedText {
 
 /** What spares an indexed ledger work, over a run that is stored. */
 interface LedgerOptions<Text> {
-  /** Indexes some more of the unsigned texts, and returns all the texts anew. */
-  signMore?(): Promise<readonly Text[]>;
+  /** Indexes this many more parts of the unsigned texts, and returns all the texts anew. */
+  signMore?(parts: number): Promise<readonly Text[]>;
   /** For each question, the texts that have no answer to it. Ledgers with one policy and one reader may share it. */
   readonly answerless?: Map<string, WeakSet<IndexedText>>;
 }
@@ -219,15 +219,14 @@ export function createIndexedLedger<Text extends IndexedText>(
       wanted.clear();
       [wantsSignatures, awaitsVoucher] = [false, false];
       // Reading comes first, since it may settle the answer.
-      if (asked.length === 0) {
-        if (mustSign && signMore) texts = await signMore();
-        return mustSign;
-      }
-      const found = await read(asked);
-      for (const [at, text] of asked.entries()) {
-        const seen = found[at];
-        opened.set(text, createLedger(policy, seen ? [seen] : []));
-      }
+      if (asked.length > 0) {
+        const found = await read(asked);
+        for (const [at, text] of asked.entries()) {
+          const seen = found[at];
+          opened.set(text, createLedger(policy, seen ? [seen] : []));
+        }
+      } else if (mustSign && signMore) texts = await signMore(batch);
+      else return false;
       batch = Math.min(batch * BATCH.growth, BATCH.most);
       return true;
     },

@@ -46,7 +46,11 @@ const MIN_BYTES = 64;
 export function buildSignature(policy: Policy, seen: Seen): Uint8Array {
   const { add, listHashes } = createHashList(seen.text.length);
   const passages = new Set(splitPassages(policy, seen).map(({ text }) => text));
-  for (const reading of [...passages].flatMap((text) => [text, ...listReadings(text, false)])) {
+  const readings = [...passages].flatMap((text) => [
+    text,
+    ...listReadings(text, false).map((reading) => keepChangedLines(text, reading)),
+  ]);
+  for (const reading of readings) {
     const words = listFoldedWords(reading);
     const skeleton = words.join("");
     for (let at = 0; at + GRAM_LENGTH <= skeleton.length; at += 1)
@@ -72,6 +76,24 @@ export function buildSignature(policy: Policy, seen: Seen): Uint8Array {
   const signature = new Uint8Array(Math.max(Math.ceil((distinct * ROOM) / 8), MIN_BYTES));
   setBits(signature, hashes);
   return signature;
+}
+
+/** Cuts a reading down to the lines that differ from its text, with enough lines around them for any key that spans lines. */
+function keepChangedLines(text: string, reading: string): string {
+  const [before, lines] = [text.split("\n"), reading.split("\n")];
+  if (before.length !== lines.length) return reading;
+  const kept = new Set<number>();
+  for (const order of [[...lines.keys()], [...lines.keys()].reverse()]) {
+    let missing = 0;
+    for (const at of order) {
+      const line = lines[at] as string;
+      if (line !== before[at]) missing = EDGE_LENGTH;
+      else if (missing > 0) missing -= toSkeleton(line).length;
+      else continue;
+      kept.add(at);
+    }
+  }
+  return lines.filter((_, at) => kept.has(at)).join("\n");
 }
 
 /** Collects the hashes of keys' bits. A typed array is quicker at this than a Set or an array. */
