@@ -17,23 +17,31 @@ export interface StepWriter {
   write<Result>(count: number, step: (tx: Transaction) => Promise<Result>): Promise<Result>;
 }
 
+/** A step's length and least size while others have work to do, in place of the job's own. */
+const SHARED = { stepMs: 4, minSize: 8 };
+
 /** For a job that prepares each step before it takes the lock. Any other uses `writeInSteps`. */
 export function createStepWriter(
   database: Database,
   { stepMs = 10, minSize = 8, maxSize = 500 }: StepOptions = {},
 ): StepWriter {
   let size = Math.min(minSize, maxSize);
+  let lastStepMs = Infinity;
   return {
     get size() {
       return size;
     },
     async write(count, step) {
+      const asked = performance.now();
       await database.giveWay();
+      const isShared = performance.now() - asked >= Math.min(lastStepMs, stepMs);
+      const aim = isShared ? SHARED : { stepMs, minSize };
       return database.transaction(async (tx) => {
         const began = performance.now();
         const result = await step(tx);
-        const fitting = Math.ceil((count * stepMs) / (performance.now() - began));
-        size = Math.min(Math.max(fitting, minSize), size * 2, maxSize);
+        lastStepMs = performance.now() - began;
+        const fitting = Math.ceil((count * aim.stepMs) / lastStepMs);
+        size = Math.min(Math.max(fitting, Math.min(aim.minSize, minSize)), size * 2, maxSize);
         return result;
       });
     },

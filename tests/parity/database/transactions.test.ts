@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import { executeInSlices, scan, writeInSteps } from "@keelson/database";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
@@ -162,6 +162,18 @@ describe.each(contractEngines)("transactions on $name", (engine) => {
         expect(Math.max(...sizes)).toBeLessThanOrEqual(20);
       },
     );
+
+    it("takes smaller steps than a job's least while others have work to do", async () => {
+      const database = await withTable(await engine.connect(await engine.place()));
+      const sizes = [];
+      const busy = { ...database, giveWay: () => setTimeout(30) };
+      const step = async (_, size) => {
+        await setTimeout(20);
+        return sizes.push(size) < 3;
+      };
+      await writeInSteps(busy, step, { minSize: 32 });
+      expect(sizes).toEqual([32, 8, 8]);
+    });
 
     it("closes without waiting for an open transaction, which rolls back", async () => {
       const place = await engine.place();
