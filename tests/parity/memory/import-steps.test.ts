@@ -231,6 +231,20 @@ describe.each(engines)("an import in steps on $name", (engine) => {
     expect(await countStored()).toBe(1000);
   });
 
+  it("adds megabytes without ids in steps, and a retry stores each once", async () => {
+    const { keelson, database, watch } = await openWatched(engine);
+    const messages = count(21, () => ({ role: "user", content: `Same.${" ".repeat(100_000)}` }));
+    const add = () => keelson.messagesAdd({ conversation: "c", messages });
+    const countStored = async () => (await readTables(database)).events.length;
+
+    watch(killAfter(2));
+    await expect(add()).rejects.toThrow("Killed");
+    expect(await countStored()).toBe(2);
+    watch();
+    expect(new Set((await add()).ids).size).toBe(21);
+    expect(await countStored()).toBe(21);
+  });
+
   it("lets the event loop turn while it adds many messages in one transaction", async () => {
     const { keelson, hooks, watch } = await openWatched(engine);
     const seen = new Set();

@@ -1,8 +1,9 @@
+import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createIds, OWNER } from "@keelson/core-contracts";
 import { createMemory, redactRecords } from "@keelson/memory";
 import { createTextIndex } from "@keelson/retrieval";
-import { cliIn, foundIn } from "@keelson/test-support";
+import { cliIn, foundIn, tempFolder } from "@keelson/test-support";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { contractEngines, engines, sqlite } from "../support/engines.ts";
@@ -116,6 +117,19 @@ describe.each(engines)("a redaction in steps, on $name", (engine) => {
       .filter(Boolean);
     expect(sizes[0]).toBeLessThanOrEqual(8);
     expect(sizes.length).toBeGreaterThan(3);
+    expect(await findWord("quokka")).toEqual([]);
+  });
+
+  it("takes a long source out of the index in several transactions", async () => {
+    const { keelson, database, watch, findWord } = await openWatched(engine);
+    const path = join(tempFolder(), "long.md");
+    const sections = listTexts(100, "# Part").map((title) => `${title}\n\n${SECRET.repeat(5)}`);
+    writeFileSync(path, sections.join("\n\n"));
+    await keelson.import({ path, project: "zoo" });
+    const left = new Set();
+    watch.before = async () => left.add(Number(await countRows(database, "search_entries")));
+    await redact(keelson, { project: "zoo" });
+    expect([...left].slice(0, 2)).toEqual([100, 92]);
     expect(await findWord("quokka")).toEqual([]);
   });
 

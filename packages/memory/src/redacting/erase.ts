@@ -51,6 +51,7 @@ export async function eraseInSteps(
   ids: readonly string[],
   reason: string,
 ): Promise<void> {
+  for (const id of ids) if (id.startsWith("src_")) await trimLongSource(from, id);
   for (const some of [ids.filter((id) => !isRun(id)), ids.filter(isRun)]) {
     const streams = some.filter((id) => !id.startsWith("evt_"));
     const tails = await from.journal.listTails(from.reader, streams, EVENTS_WITH_STREAM);
@@ -58,6 +59,15 @@ export async function eraseInSteps(
       eraseRecords(to, host, batch, reason),
     );
   }
+}
+
+/** A source of no more characters than this is erased in one step with its passages. */
+const SHORT_SOURCE = 20_000;
+
+/** Takes a long source's passages out of the index in steps, but for the first, by which it is still found. */
+async function trimLongSource({ database, reader, index }: ReadContext, id: string) {
+  if (((await index.findLast(reader, id))?.end ?? 0) > SHORT_SOURCE)
+    await writeInSteps(database, (tx, size) => index.trim(tx, id, size));
 }
 
 /** Erases the macros and the promotion candidates that repeat these erased records. */

@@ -1,8 +1,16 @@
-import { Instant, Name, ProjectField, Sensitivity } from "@keelson/core-contracts";
-import { createPacer } from "@keelson/database";
+import {
+  deriveId,
+  Instant,
+  Name,
+  ProjectField,
+  Sensitivity,
+  sha256,
+} from "@keelson/core-contracts";
+import { createPacer, createStepWriter, type Transaction } from "@keelson/database";
+import type { SealedDraft } from "@keelson/event-store";
 import { createTurnFilter } from "@keelson/safety";
 import { z } from "zod";
-import { type ReadContext, transact } from "../deps.js";
+import { createWriteContext, type ReadContext } from "../deps.js";
 import { ChatRole, toRole } from "../model/messages.js";
 import { draftMessage, MAX_MESSAGE_LENGTH, resolveMessageOrigin, writeUnseen } from "./messages.js";
 import { analyseMessages, prepareEvents, weighEvent } from "./write.js";
@@ -31,59 +39,77 @@ type Message = AddMessagesRequest["messages"][number];
 
 /** A step's weight, where a short message is 1. It keeps the event loop for about ten milliseconds. */
 const STEP_WEIGHT = 40;
-/** A list of no more steps than this is always one transaction. */
-const MAX_STEPS_AT_ONCE = 5;
+/** A list of no more weight than this is one transaction. One that lacks ids is for longer, since a retry would repeat its first steps. */
+const MAX_WEIGHT_AT_ONCE = { withIds: 200, withoutIds: 2000 };
+
+const weigh = ({ content }: Message) => weighEvent({ body: content });
 
 /** Stores messages that the caller has just heard, and returns their ids. */
-export async function addMessages(
-  from: ReadContext,
-  { conversation, messages, project, sensitivity }: AddMessagesRequest,
-) {
-  const filterTurn = createTurnFilter();
-  function toDraft({ id = from.ids("msg"), content, name: speaker, time, ...message }: Message) {
+export async function addMessages(from: ReadContext, request: AddMessagesRequest) {
+  const { conversation, messages, project, sensitivity } = request;
+  const weights = messages.map(weigh);
+  const hasIds = messages.every(({ id }) => id !== undefined);
+  const isAtomic = sum(weights) <= MAX_WEIGHT_AT_ONCE[hasIds ? "withIds" : "withoutIds"];
+  // Such a list's ids follow from the whole of it, so that sending it again finishes it.
+  const { entityId, onBehalfOf } = from.caller;
+  const digest = !isAtomic && !hasIds && sha256(JSON.stringify([entityId, onBehalfOf, request]));
+
+  const [filterTurn, pace] = [createTurnFilter(), createPacer()];
+  const events: SealedDraft[] = [];
+  for (const [at, { content, name: speaker, time, ...message }] of messages.entries()) {
+    await pace();
+    const id = message.id ?? (digest ? deriveId("msg", digest, `${at}`) : from.ids("msg"));
     const role = toRole(message.role);
-    const text = filterTurn(role, content);
-    const said = { id, conversation, role, text, speaker, time, project };
-    return draftMessage(from, said, { origin: resolveMessageOrigin(from, role), sensitivity });
+    const said = {
+      id,
+      conversation,
+      role,
+      text: filterTurn(role, content),
+      speaker,
+      time,
+      project,
+    };
+    const labels = { origin: resolveMessageOrigin(from, role), sensitivity };
+    events.push(...(await prepareEvents(from, [draftMessage(from, said, labels)])));
   }
 
-  const pace = createPacer();
-  const steps = [];
-  for (const some of splitIntoSteps(messages)) {
+  /** Takes the next messages up to this weight, or at least one, and analyses them. */
+  async function takeBatch(maxWeight: number): Promise<Batch> {
     await pace();
-    const events = await prepareEvents(from, some.map(toDraft));
-    await pace();
-    steps.push({ events, index: analyseMessages(from, events) });
+    let count = 1;
+    while (count < weights.length && sum(weights.slice(0, count + 1)) <= maxWeight) count += 1;
+    const taken = events.splice(0, count);
+    return { taken, weight: sum(weights.splice(0, count)), index: analyseMessages(from, taken) };
   }
 
-  // Without ids, a retry after a failure midway would store the first messages twice.
-  const isAtomic = steps.length <= MAX_STEPS_AT_ONCE || messages.some(({ id }) => id === undefined);
   const ids: string[] = [];
-  for (const together of isAtomic ? [steps] : steps.map((step) => [step])) {
-    if (ids.length > 0) await from.database.giveWay();
-    await transact(from, async (to) => {
-      for (const [at, { events, index }] of together.entries()) {
-        if (at > 0) await pace();
-        ids.push(...(await writeUnseen({ ...to, index }, events)).map(({ event }) => event.id));
-      }
-      // A host keeps what a transaction returns as the answer for an idempotency key.
-      return ids.length === messages.length ? { ids } : undefined;
-    });
+  async function write(tx: Transaction, batches: readonly Batch[]) {
+    const to = createWriteContext(from, from.caller, tx);
+    for (const [at, { taken, index }] of batches.entries()) {
+      if (at > 0) await pace();
+      ids.push(...(await writeUnseen({ ...to, index }, taken)).map(({ event }) => event.id));
+    }
+    // A host keeps what a transaction returns as the answer for an idempotency key.
+    return events.length === 0 ? { ids } : undefined;
+  }
+
+  if (isAtomic) {
+    const batches: Batch[] = [];
+    while (events.length > 0) batches.push(await takeBatch(STEP_WEIGHT));
+    await from.database.transaction((tx) => write(tx, batches));
+  }
+  const steps = createStepWriter(from.database, { minSize: STEP_WEIGHT, maxSize: STEP_WEIGHT });
+  while (events.length > 0) {
+    const batch = await takeBatch(steps.size);
+    await steps.write(batch.weight, (tx) => write(tx, [batch]));
   }
   return { ids };
 }
 
-function splitIntoSteps(messages: readonly Message[]): Message[][] {
-  const steps: Message[][] = [];
-  let weight = Infinity;
-  for (const message of messages) {
-    const own = weighEvent({ body: message.content });
-    weight += own;
-    if (weight <= STEP_WEIGHT) steps.at(-1)?.push(message);
-    else {
-      steps.push([message]);
-      weight = own;
-    }
-  }
-  return steps;
+interface Batch {
+  readonly taken: SealedDraft[];
+  readonly weight: number;
+  readonly index: ReadContext["index"];
 }
+
+const sum = (numbers: readonly number[]) => numbers.reduce((total, one) => total + one, 0);
