@@ -113,18 +113,8 @@ async function buildFilter(
   question: RecallRequest,
 ): Promise<Omit<EntryFilter, "project">> {
   const now = from.now();
-  const { status, timeZone } = question;
-  // These dates are parsed here, because a date with no time depends on `timeZone`.
-  const [start, end] = [
-    buildLocalInstantSchema("start", timeZone).optional(),
-    buildLocalInstantSchema("end", timeZone).optional(),
-  ];
-  const isTimed = [question.asOf, question.since, question.until].some(
-    (time) => time !== undefined,
-  );
-  const { asOf, since, until } = isTimed
-    ? parse(z.object({ asOf: end, since: start, until: end }), question)
-    : {};
+  const { status } = question;
+  const { asOf, since, until } = parseDates(question);
   const facets = await toFilterFacets(from, question);
   if (status)
     facets.push([facet.kind("memory")], [facet.status(status === "stale" ? "active" : status)]);
@@ -137,6 +127,14 @@ async function buildFilter(
       ? { endedBy: asOf ?? now }
       : status !== "superseded" && { openAt: asOf ?? now }),
   };
+}
+
+/** The request's schema leaves these as text, because a date with no time depends on `timeZone`. */
+function parseDates({ asOf, since, until, timeZone }: RecallRequest) {
+  if ((asOf ?? since ?? until) === undefined) return {};
+  const start = buildLocalInstantSchema("start", timeZone).optional();
+  const end = buildLocalInstantSchema("end", timeZone).optional();
+  return parse(z.object({ asOf: end, since: start, until: end }), { asOf, since, until });
 }
 
 /**

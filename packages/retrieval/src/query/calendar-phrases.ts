@@ -14,7 +14,7 @@ export interface TimePeriod {
 export const DAY = 24 * 60 * 60 * 1000;
 /** The date parser takes a while to load, and most queries have no use for it. */
 const MAY_NAME_DATE =
-  /\d\d?[/.-]\d\d?[/.-]\d|\d\/\d|\b(?:yesterday|today|tonight|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:last|past|this|previous) (?:\w+ )?(?:night|morning|afternoon|evening|hour|day|week|weekend|month|year)s?|(?<!how many )\w+ \w+ ago|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b/i;
+  /\d\d?[/.-]\d\d?[/.-]\d|\d\/\d|\b(?:yesterday|today|tonight|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:last|past|this|previous) (?:\w+ )?(?:night|morning|afternoon|evening|hour|day|week|weekend|month|year)s?|(?!many )\w+ \w+ ago|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b/i;
 const YEAR =
   /\b(?:in|of|during|from|since|early|late|summer|winter|spring|autumn|fall) ((?:19|20)\d\d)\b/i;
 

@@ -53,19 +53,21 @@ async function readPacked(
 
 /** Reads `ordered` in growing pages, so that even a filter that admits few entries finds them. */
 export async function readFirstAdmitted<Row>(
-  ordered: readonly number[] | Float64Array,
+  ordered: Iterable<number>,
   wanted: number,
   read: (page: number[]) => Promise<Row[]>,
 ) {
   let rows: Row[] = [];
-  for (
-    let at = 0, size = wanted;
-    at < ordered.length && rows.length < wanted / 2;
-    at += size, size *= 4
-  ) {
-    rows = rows.concat(await read([...ordered.slice(at, at + size)]));
+  let page: number[] = [];
+  let size = wanted;
+  for (const seq of ordered) {
+    if (page.push(seq) < size) continue;
+    rows = rows.concat(await read(page));
+    if (rows.length >= wanted / 2) return rows;
+    page = [];
+    size *= 4;
   }
-  return rows;
+  return page.length > 0 ? rows.concat(await read(page)) : rows;
 }
 
 /**

@@ -2,8 +2,8 @@ import type { PlannedTerm } from "../query/plan-query.js";
 
 /** Which of a query's terms each entry has, as far as the postings that were read show. */
 export interface TermMatches {
-  /** The entries that have a rare term: the heaviest first, and among equals the newest. */
-  readonly ordered: Float64Array;
+  /** The entries that have a rare term: the heaviest first, and among equals the newest. They can be read once. */
+  readonly ordered: Iterable<number>;
   /** The sum of the weights of the terms that an entry is known to have. */
   getWeight(seq: number): number;
   /** Has a bit for each term, by its place in the plan, unless the entry is known to lack it. */
@@ -27,7 +27,7 @@ export function matchTerms(
   const weigh = (bits: number) =>
     terms.reduce((sum, { weight }, at) => (bits & (1 << at) ? sum + weight : sum), 0);
   return {
-    ordered: sortByWeight(table, weigh),
+    ordered: listByWeight(table, weigh),
     getWeight: (seq) => weigh(getBits(seq)),
     getPossibleTerms(seq) {
       const bits = getBits(seq);
@@ -70,8 +70,8 @@ function addBit(table: BitTable, added: readonly number[], bit: number, mayInser
   });
 }
 
-/** Entries with the same terms have the same weight, so there are few weights to sort. */
-function sortByWeight({ seqs, bits, slots }: BitTable, weigh: (bits: number) => number) {
+/** Entries with the same terms have the same weight. Most are in the lightest groups, which are sorted only if they are reached. */
+function* listByWeight({ seqs, bits, slots }: BitTable, weigh: (bits: number) => number) {
   const [byBits, byWeight] = [new Map<number, number[]>(), new Map<number, number[]>()];
   function addGroup(own: number): number[] {
     const group = byWeight.get(weigh(own)) ?? [];
@@ -84,12 +84,6 @@ function sortByWeight({ seqs, bits, slots }: BitTable, weigh: (bits: number) => 
     (byBits.get(own) ?? addGroup(own)).push(seqs[slot] ?? 0);
   });
 
-  const ordered = new Float64Array(slots.length);
-  let size = 0;
-  for (const [, group] of [...byWeight].sort(([a], [b]) => a - b)) {
-    ordered.set(group, size);
-    ordered.subarray(size, size + group.length).sort();
-    size += group.length;
-  }
-  return ordered.reverse();
+  for (const [, group] of [...byWeight].sort(([a], [b]) => b - a))
+    yield* new Float64Array(group).sort().reverse();
 }
