@@ -30,8 +30,6 @@ const path = join(home, "messages.jsonl");
 writeFileSync(path, messages.map((message) => JSON.stringify(message)).join("\n"));
 await keelson.import({ path });
 if (config.embedder) await keelson.reindex();
-// As `keelson mcp` does when it starts.
-await keelson.host.warmUpRecall(new AbortController().signal);
 
 const plain = new Map();
 for (const { project, id, name, content } of messages) {

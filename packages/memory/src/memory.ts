@@ -22,7 +22,6 @@ import {
   type RecallRequest,
 } from "./reading/recall.js";
 import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
-import { warmUpRecall } from "./reading/warm-up.js";
 
 /** The stores that `createMemory` works on, and its optional ports. */
 export interface CreateMemoryOptions extends MemoryDeps {
@@ -54,8 +53,6 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf
    */
   locate(caller: Caller, question: RecallRequest, options?: RecallOptions): Promise<LocatedHits>;
   read(caller: Caller, hits: readonly Hit[]): Promise<RecallResult[]>;
-  /** Runs a few searches, so that the first real ones are quick. It calls no model and writes nothing. */
-  warmUp(caller: Caller, signal: AbortSignal): Promise<void>;
   /**
    * Evidence for the checkpoint: first what is stored about a tool call's values, then the text of
    * given hits.
@@ -90,7 +87,6 @@ export function createMemory({
     locate: (caller, question, options) =>
       locate(createReadContext(deps, caller), question, options),
     read: (caller, hits) => readHits(createReadContext(deps, caller), hits),
-    warmUp: (caller, signal) => warmUpRecall(createReadContext(deps, caller), signal),
     findEvidence: (caller, project, wanted) =>
       findEvidence(createReadContext(deps, caller), project, wanted),
     readEvidence: async (caller, hits) =>

@@ -84,8 +84,6 @@ export interface HostApi extends Identification {
   findWorkplace(folder: string): Promise<Workplace>;
   /** The spool as `status` reports it, unless it is empty and sound. */
   checkSpool(): Promise<Readiness["subsystems"][number] | undefined>;
-  /** Runs a few searches, so that the first real ones are quick. It calls no model and writes nothing. */
-  warmUpRecall(signal: AbortSignal): Promise<void>;
   /** Whether the database answers within two seconds. */
   isReachable(): Promise<boolean>;
 }
@@ -160,7 +158,6 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
         const { waiting, problem } = spool.inspect();
         return waiting > 0 || problem ? checkSpool(stores) : undefined;
       },
-      warmUpRecall: (signal) => services.memory.warmUp(OWNER, signal),
       isReachable: () =>
         withTimeout(2000, undefined, () => journal.stored(database, ["none"])).then(
           () => true,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { PAGE_TOOL } from "@keelson/checkpoint";
-import { type BackgroundTask, coreFault, pause } from "@keelson/core-contracts";
-import { type Keelson, type KeelsonConfig, operations } from "@keelson/runtime";
+import { coreFault } from "@keelson/core-contracts";
+import { type KeelsonConfig, operations } from "@keelson/runtime";
 import { resolveHome, resolvePolicyFile } from "@keelson/runtime/gate";
 import { type Command, Option } from "commander";
 import { applyClientServers } from "../clients/client-flag.js";
@@ -16,8 +16,6 @@ import { createPolicyOption, warnAboutUnusableTools, withKeelson } from "../with
 const START_WAIT_MS = 7000;
 /** In effect no timeout for a proxied call, since the client has its own and cancels the call. */
 const A_DAY_MS = 86_400_000;
-/** By then a client has listed the tools and had its first hook answered. */
-const WARM_UP_AFTER_MS = 1000;
 
 interface McpFlags {
   readonly proxy?: boolean;
@@ -70,7 +68,6 @@ export function addMcp(program: Command, signal: AbortSignal): void {
           build: getBuildId(),
           onError: warn,
         });
-        const warmUp = startWarmUp(keelson);
         await serveStdio(keelson, {
           input: process.stdin,
           output: process.stdout,
@@ -81,25 +78,9 @@ export function addMcp(program: Command, signal: AbortSignal): void {
           proxy: proxy ? { observes: observe, warn } : undefined,
           onError: warn,
           signal,
-        }).finally(() => Promise.all([stopServingHooks(), warmUp.stop()]));
+        }).finally(stopServingHooks);
       });
     });
-}
-
-/** A session has few recalls, so without this most of them would run on code that V8 has not compiled yet. */
-function startWarmUp({ host }: Keelson): BackgroundTask {
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  const ended = pause(WARM_UP_AFTER_MS, signal)
-    .then(() => (signal.aborted ? undefined : host.warmUpRecall(signal)))
-    // A real recall reports whatever is wrong with the store.
-    .catch(() => {});
-  return {
-    stop() {
-      stopping.abort();
-      return ended;
-    },
-  };
 }
 
 const configureProxy =
