@@ -117,6 +117,17 @@ describe.each(engines)("deleteAll on a store that the runtime uses, on $name", (
     expect(countRows(after)).toEqual(countRows(await readTables(twin.stores.database)));
   });
 
+  it("leaves no trace of a recall that was answered just before a redaction", async () => {
+    const { keelson } = await openKeelson(engine);
+    const ana = keelson.as(actFor("ana"));
+    await ana.remember({ text: SECRET });
+    await ana.recall({ query: "Where do I live?" });
+
+    await redact(keelson, { endUser: "ana" });
+
+    await expect(keelson.trace({})).rejects.toMatchObject({ code: "record_not_found" });
+  });
+
   it("changes nobody else's text, even the same words, and nothing in another project", async () => {
     const { place, keelson } = await fillStore(engine, { ben: SECRET });
     const ana = keelson.as(actFor("ana"));

@@ -114,8 +114,8 @@ export function createRedactor({
   async function redact(caller: Caller, request: RedactionRequest): Promise<RedactionResult> {
     requirePermission(caller, "store:manage");
     if (request.confirm) await waitForImports({ reader: database });
-    // What waits in the spool could not otherwise be found.
-    if (request.confirm) await spool.empty();
+    // What waits to be written could not otherwise be found.
+    if (request.confirm) await Promise.all([spool.empty(), memory.traces.flush()]);
     const tag = sha256(toTarget(request)).slice(0, 2);
     const stopped = (await jobs.listPayloads(database, redactJob)).filter(
       ({ task: { selection, text } }) => toTarget({ ...selection, text }) === toTarget(request),
