@@ -7,12 +7,12 @@ import { readKeptTime, type SpoolEntry } from "./spool-folder.js";
 
 const getSpeaker = ({ payload }: JournalEvent) => (payload as { speaker?: string } | null)?.speaker;
 
-/** Restores an entry's batch, without what has been erased since it was kept. `entries` are all that are kept. */
+/** Restores an entry's batch, without what has been erased since it was kept. */
 export async function omitErased(
   journal: Journal,
   reader: Reader,
   entry: SpoolEntry,
-  entries: readonly SpoolEntry[],
+  listEntries: () => readonly SpoolEntry[],
 ): Promise<Batch> {
   const batch = restoreBatch(journal, entry.batch);
   const { subject, labels, root, events = [], ifErased = [] } = batch;
@@ -28,7 +28,7 @@ export async function omitErased(
   // A run in which nobody else spoke is theirs, with its replies and its calls.
   const isAlone =
     erase.length > 0 &&
-    entries
+    listEntries()
       .flatMap((one) => (one.batch.subject === subject ? one.events.filter(getSpeaker) : []))
       .every(isSaidByErased);
   // Its start is written and erased, which tells whoever goes on with the run that it has gone.

@@ -150,7 +150,7 @@ export function createSpool(deps: SpoolDeps): Spool {
 
   /** Two processes may write one entry at once. The second finds its events stored, and adds nothing. */
   async function writeEntry(entry: SpoolEntry, waitMs: number | undefined) {
-    const batch = await omitErased(journal, database, entry, list());
+    const batch = await omitErased(journal, database, entry, list);
     await writeNow(batch, waitMs, true).catch((error) => {
       // Whoever asked for a task may have lost the right to it, or its input may have gone.
       const isRefused = error instanceof Fault && !["unavailable", "internal"].includes(error.kind);
