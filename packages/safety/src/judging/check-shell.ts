@@ -7,6 +7,7 @@ import { listAddresses, sendsData, usesNetwork } from "../shell/network-use.js";
 import { matchesAllowPattern, matchStopPattern } from "../shell/patterns.js";
 import { readScript } from "../shell/read-script.js";
 import { isKnown, type ShellCommand, showUnknowns } from "../shell/script.js";
+import { checkEffects } from "./check-effects.js";
 import { checkForCredentials } from "./check-outgoing.js";
 import { isKnownValue, isListedHost, parseDestinationHost } from "./destinations.js";
 import type { ArgumentCheck, PolicyFindings } from "./examination.js";
@@ -25,7 +26,9 @@ export function checkShell(
   const object: Objector = (objection) =>
     found.objections.push({ rule: check.rule.id, argument, ...objection });
   const line = toCommandLine(fields);
-  const { commands, settings, doubts } = readScript(line, situation);
+  const script = readScript(line, situation);
+  const { commands, settings, doubts } = script;
+  checkEffects(found, check, rule, script, line);
 
   const [doubt] = doubts;
   if (doubt)

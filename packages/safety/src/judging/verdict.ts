@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Source } from "../provenance/seen.js";
+import { SHELL_EFFECTS } from "../shell/effects/names.js";
 
 /** Every reason, as the end of a sentence. */
 const ALLOWED = {
@@ -25,6 +26,7 @@ const OBJECTIONS = {
   out_of_bounds: "it is not a number within the policy's bounds",
   pattern_failed: "it does not have the form that the policy requires",
   command_not_allowed: "the policy does not allow this command",
+  command_effect: "the policy guards against what this command does",
   command_unreadable: "what the command would do cannot be told",
   secret_leaving: "it would send a credential out",
   sensitive_leaving: "it would send a sensitive memory out",
@@ -55,6 +57,7 @@ export const Objection = z.object({
   argument: z.string().optional(),
   value: z.string().optional().describe("What in the argument it is about."),
   source: Source.optional().describe("Where the value came from."),
+  effect: z.enum(SHELL_EFFECTS).optional().describe("What a command would do."),
   detail: z.string().optional(),
   change: z
     .object({ before: z.string(), after: z.string() })

@@ -2,6 +2,7 @@ import { getErrorMessage, Name } from "@keelson/core-contracts";
 import picomatch from "picomatch";
 import { RE2JS } from "re2js";
 import { z } from "zod";
+import { SHELL_EFFECTS } from "../shell/effects/names.js";
 import {
   explainDeadChecks,
   explainDeadCommand,
@@ -64,6 +65,10 @@ const Shell = z.strictObject({
   allow: Commands.optional().describe("Commands, by their first words."),
   ask: Commands.optional().describe("Commands, by words that they have in this order."),
   deny: Commands.optional().describe("Like ask."),
+  effects: z
+    .partialRecord(z.enum(SHELL_EFFECTS), z.enum(["allow", "ask", "deny"]))
+    .optional()
+    .describe("A verdict for each thing that a command may do, however it is spelled."),
   unlisted: z.enum(["allow", "ask", "deny"]).default("ask").describe("For any other command."),
   writes: z.strictObject(paths).optional().describe("Where it may change files."),
   reads: z.strictObject(paths).optional().describe("Which paths it may name."),

@@ -49,7 +49,7 @@ export function addCommand(
   feed: PipedInput,
 ): void {
   const { script, where } = reader;
-  const command = { ...given, folders: scope.folders };
+  const command = { ...given, folders: scope.folders, upstream: feed.upstream };
   const [name = ""] = command.words;
   if (script.commands.push(command) > MAX_COMMANDS) throw new RangeError();
   if (

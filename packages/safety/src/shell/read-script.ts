@@ -134,7 +134,9 @@ const FLOW: {
   },
 
   Pipeline(reader, { commands }, scope, feed) {
+    const start = reader.script.commands.length;
     for (const [at, command] of commands.entries()) {
+      const upstream = [...(feed.upstream ?? []), ...reader.script.commands.slice(start)];
       const listed =
         at > 0 && at < 8
           ? predictListedFiles(expandEach(reader, commands.slice(0, at), scope))
@@ -143,7 +145,7 @@ const FLOW: {
         reader,
         command,
         commands.length > 1 ? forkState(scope) : scope,
-        at === 0 ? feed : { isPiped: true, listed },
+        at === 0 ? feed : { isPiped: true, listed, upstream },
       );
     }
   },

@@ -1,5 +1,5 @@
 import type { Surroundings } from "../situation.js";
-import type { ShellScript } from "./script.js";
+import type { ShellCommand, ShellScript } from "./script.js";
 import type { ShellState } from "./shell-state.js";
 
 /** The state for analysing one command line, or a script inside one. */
@@ -16,6 +16,7 @@ export interface ScriptReader {
 /** The input that a command gets from a pipe or an enclosing redirection. */
 export interface PipedInput {
   readonly isPiped?: boolean;
+  readonly upstream?: readonly ShellCommand[];
   /** Globs for the input, if it is known to be a list of files. */
   readonly listed?: string[];
 }

@@ -13,6 +13,8 @@ export interface ShellCommand {
   readonly redirects: readonly { readonly path: string; readonly writes: boolean }[];
   /** The text of a here-document or a here-string. */
   readonly input?: string;
+  /** The earlier commands of its pipeline, whose output may reach its input. */
+  readonly upstream?: readonly ShellCommand[];
 }
 
 /** All that a command line could run, whichever way its conditions go. */

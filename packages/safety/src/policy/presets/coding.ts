@@ -76,6 +76,17 @@ tools:
           unlisted: allow
           reads: *reading
           writes: *writing
+          effects:
+            loses_work: ask
+            wipes_data: ask
+            destroys_infrastructure: ask
+            damages_machine: ask
+            publishes: ask
+            gains_privileges: ask
+            runs_download: ask
+            reads_secret: ask
+            sends_files: ask
+            plants_code: ask
           ask:
             - sudo
             - su

@@ -1,0 +1,3 @@
+import type { Classifier } from "./classifier.js";
+
+export const describeWipedData: Classifier = () => undefined;
