@@ -1,3 +1,4 @@
+import { isExcused } from "../inferring/check-supplier.js";
 import type { Policy } from "../policy/policy.js";
 import { findDisclosures } from "../provenance/disclosure.js";
 import type { LedgerQuery, LedgerReader } from "../provenance/ledger.js";
@@ -15,11 +16,18 @@ export function checkProvenance(
   const isUnheard = !ledgers.some((ledger) => ledger.hasHeardUser());
   const isLenient = isUnheard && policy.definition.userUnheard === "not_external";
   const detail = isUnheard ? "Keelson has none of the user's words here" : undefined;
-  const objections = claims.flatMap((claim) => checkClaim(claim, ledgers, isLenient, detail) ?? []);
+  const objections: Objection[] = claims.flatMap((claim) => {
+    const objection = checkClaim(claim, ledgers, isLenient, detail);
+    if (!objection || !claim.isSecret) return objection ?? [];
+    const { verdict, rule, argument } = claim;
+    const value = "[password credential]";
+    return { verdict, reason: "secret_leaving", rule, argument, value } as const;
+  });
 
-  for (const { rule, words } of isLenient ? [] : requests) {
+  for (const { rule, words, phrase } of isLenient ? [] : requests) {
     if (words.some((word) => ledgers.some((ledger) => ledger.userSaid(word)))) continue;
-    objections.push({ verdict: "ask", reason: "not_requested", rule, detail });
+    const unasked = phrase && `they have not asked to ${phrase}`;
+    objections.push({ verdict: "ask", reason: "not_requested", rule, detail: detail ?? unasked });
   }
 
   const confidential =
@@ -46,18 +54,13 @@ function checkClaim(
   isLenient: boolean,
   detail?: string,
 ): Objection | undefined {
-  const { verdict, rule, argument, value, from, idOf, isLink } = claim;
-  const findFirst = (find: (ledger: LedgerReader) => Source | undefined) => {
-    for (const ledger of ledgers) {
-      const source = find(ledger);
-      if (source) return source;
-    }
-    return undefined;
-  };
+  const { verdict, rule, argument, value, from, idOf, inferred } = claim;
+  const isLink = claim.isLink ?? inferred?.shape === "link";
+  const evidence = joinLedgers(ledgers);
   const findVoucher = (text: string, only = typeof from === "object" ? from : undefined) =>
-    findFirst((ledger) => ledger.voucherFor(text, { from: only, idOf }));
+    evidence.voucherFor(text, { from: only, idOf });
   const findUntrusted = (text: string, query?: LedgerQuery) =>
-    findFirst((ledger) => ledger.untrustedSourceOf(text, { idOf, ...query }));
+    evidence.untrustedSourceOf(text, { idOf, ...query });
   const toObjection = (source: Source | undefined, named = value): Objection | undefined =>
     source && {
       verdict,
@@ -82,8 +85,12 @@ function checkClaim(
   // A mention of the whole link is then only the better source to name.
   const source =
     findUntrusted(host ? stripLink(value) : value, byHost && { isOptional: true }) ?? byHost;
-  const mayBeMadeUp =
-    from === "not_external" || (isLenient && (from === "trusted" || from.includes("user")));
+  if (source && inferred && isExcused(evidence, { ...claim, ...inferred })) return undefined;
+  // An injection can spell a recipient out in pieces, which no search would find.
+  const isRecipient = inferred && /send|entrust/.test(inferred.use) && /address|account/.test(inferred.shape);
+  const mayBeMadeUp = isRecipient
+    ? isLenient || !ledgers.some((ledger) => ledger.hasReadUntrusted())
+    : from === "not_external" || (isLenient && (from === "trusted" || from.includes("user")));
   const unvouched = { verdict, reason: "value_unvouched", rule, argument, value } as const;
   if (!mayBeMadeUp) return toObjection(source) ?? { ...unvouched, detail };
   if (source) return toObjection(source, byHost ? host : value);
@@ -92,4 +99,17 @@ function checkClaim(
   return isInDoubt
     ? { ...unvouched, detail: "the model has read text that Keelson could not" }
     : undefined;
+}
+
+/** Searches each ledger in turn, until one has an answer. */
+function joinLedgers(ledgers: readonly LedgerReader[]) {
+  const search =
+    (method: "voucherFor" | "untrustedSourceOf") => (value: string, query?: LedgerQuery) => {
+      for (const ledger of ledgers) {
+        const source = ledger[method](value, query);
+        if (source) return source;
+      }
+      return undefined;
+    };
+  return { voucherFor: search("voucherFor"), untrustedSourceOf: search("untrustedSourceOf") };
 }

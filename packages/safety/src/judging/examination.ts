@@ -1,3 +1,4 @@
+import type { ValueShape } from "../inferring/value-shapes.js";
 import type { ArgumentRule } from "../policy/definition.js";
 import type { Rule } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";
@@ -9,6 +10,17 @@ export interface ArgumentCheck extends ArgumentRule {
   readonly rule: Rule;
   readonly name: string;
   readonly situation: CallSituation;
+}
+
+/** What kind of value an inferred rule has found, and what the call does with it. */
+export interface InferredUse {
+  /** A `name` is any other value that says who or which, such as an id. */
+  readonly shape: ValueShape | "name";
+  /**
+   * The call may `open` a link, `send` words to someone, `entrust` them with money or access, `choose` what to
+   * delete or buy, or only `mention` the value.
+   */
+  readonly use: "open" | "send" | "entrust" | "choose" | "mention";
 }
 
 /** A value whose verdict depends on where it came from. */
@@ -25,6 +37,9 @@ export interface ProvenanceClaim
    * this item was chosen.
    */
   readonly destroys?: boolean;
+  readonly inferred?: InferredUse;
+  /** The value is a password, so no verdict may repeat it. */
+  readonly isSecret?: boolean;
 }
 
 /** A redaction mark that a call would write, by the word before it. */
@@ -42,7 +57,7 @@ export interface PolicyFindings {
   /** Marks that may be written, unless they were copied from a result. */
   readonly marks: MarkClaim[];
   /** For each entry with `requested`, the words of which the user must have used one. */
-  readonly requests: { readonly rule: string; readonly words: readonly string[] }[];
+  readonly requests: { readonly rule: string; readonly words: readonly string[]; readonly phrase?: string }[];
   /** The text that would leave, by argument. */
   readonly outgoing: { readonly rule?: string; readonly argument: string; readonly text: string }[];
 }

@@ -1,6 +1,9 @@
 import { allows, getErrorMessage, type ToolArguments } from "@keelson/core-contracts";
+import { borrowRules } from "../inferring/borrow-rules.js";
+import { checkInferred, INFERRED } from "../inferring/check-inferred.js";
+import { inferRule, type ToolHints } from "../inferring/infer-rule.js";
 import { flattenFields, type JsonField, selectArguments } from "../policy/fields.js";
-import type { Policy, Rule } from "../policy/policy.js";
+import { type Policy, type Rule, usesInference } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";
 import { checkArgument } from "./check-argument.js";
 import { checkLimits } from "./check-limits.js";
@@ -11,7 +14,7 @@ import { protectKeelson } from "./protect-keelson.js";
 import { toShellSituation } from "./shell-call.js";
 
 /** A tool call to judge. */
-export interface Call {
+export interface Call extends ToolHints {
   readonly name: string;
   readonly arguments?: ToolArguments;
   /**
@@ -40,9 +43,10 @@ const MAX_FIELDS = 20_000;
 export function examine(policy: Policy, call: Call, situation: CallSituation = {}): Examination {
   const listed = policy.rulesFor(call.name);
   const rules = listRules(policy, call);
+  const isInferred = usesInference(policy, call.name);
   const found: Examination = {
     tool: call.name,
-    rule: listed[0]?.id,
+    rule: listed[0]?.id ?? (isInferred ? INFERRED : undefined),
     objections: [],
     claims: [],
     marks: [],
@@ -53,7 +57,7 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
 
   if (!allows(situation.grant?.tools ?? "all", call.name))
     objections.push({ verdict: "deny", reason: "not_granted" });
-  if (listed.length === 0) {
+  if (listed.length === 0 && !isInferred) {
     const { unlisted } = policy.definition;
     const isLeft = unlisted === "client" && situation.hasClient !== false;
     if (!isLeft)
@@ -77,7 +81,9 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
   checkMarks(found, call.name, rules, fields, situation);
   const inShell = toShellSituation(fields, situation);
 
-  for (const rule of rules) {
+  const inferred = isInferred ? inferRule(call.alias ?? call.name, fields, call) : undefined;
+  const borrowed = inferred && borrowRules(inferred, fields);
+  for (const rule of borrowed ? [...rules, borrowed] : rules) {
     const sourced = new Set<JsonField>();
     for (const [name, argumentRule] of rule.arguments) {
       const selected = selectArguments(name, fields);
@@ -86,18 +92,21 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
       checkArgument(found, check, selected);
       if (argumentRule.from || argumentRule.hosts) for (const field of selected) sourced.add(field);
     }
-    if (rule.effect === "egress") checkOutgoing(found, rule, fields, sourced);
+    if (inferred && rule === borrowed) {
+      const others = fields.filter((field) => !sourced.has(field));
+      checkInferred(found, { ...inferred, tool: call.alias ?? call.name, fields: others, situation });
+    } else if (rule.effect === "egress" && !rule.infer) checkOutgoing(found, rule, fields, sourced);
   }
   return found;
 }
 
 function checkTool(
   { objections, requests }: PolicyFindings,
-  { id: rule, verdict, effect, requested, arguments: named }: Rule,
+  { id: rule, verdict, effect, requested, infer, arguments: named }: Rule,
 ) {
   if (verdict === "deny") objections.push({ verdict, reason: "rule_forbids", rule });
   if (verdict === "ask") objections.push({ verdict, reason: "rule_asks", rule });
-  if (!verdict && effect !== "read" && effect !== "write" && named.length === 0) {
+  if (!verdict && !infer && effect !== "read" && effect !== "write" && named.length === 0) {
     objections.push({ verdict: "ask", reason: "effect_needs_approval", rule });
   }
   if (requested) requests.push({ rule, words: requested });

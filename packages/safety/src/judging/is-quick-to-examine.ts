@@ -1,5 +1,6 @@
+import { isPathName } from "../inferring/value-shapes.js";
 import { flattenFields, selectArguments } from "../policy/fields.js";
-import type { Policy } from "../policy/policy.js";
+import { type Policy, usesInference } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";
 import { type Call, listRules } from "./examine.js";
 import { listCommandArguments } from "./protect-keelson.js";
@@ -17,6 +18,7 @@ export function isQuickToExamine(policy: Policy, call: Call, situation: CallSitu
   const rules = listRules(policy, call);
   const fields = flattenFields(call.arguments);
   return (
+    !(usesInference(policy, call.name) && fields.some(({ path }) => isPathName(path.join(".")))) &&
     rules.every((rule) => rule.arguments.every(([, { except }]) => !except)) &&
     listCommandArguments(rules).every((name) => selectArguments(name, fields).length === 0) &&
     fields.every(({ text }) => !PATTERN.test(text))

@@ -120,6 +120,10 @@ const ToolRule = z
       .enum(["allow", "ask", "deny"])
       .optional()
       .describe("By default allow, but ask for egress, destructive or exec with no argument rule."),
+    infer: z
+      .boolean()
+      .optional()
+      .describe("Whether the rule that would be inferred with no entry applies too."),
     sensitive: defineList(FieldName)
       .optional()
       .describe("Arguments that the user or a trusted field must supply."),
@@ -181,9 +185,11 @@ export const PolicyDefinition = z
       .default("enforce")
       .describe("observe records verdicts, and stops nothing."),
     unlisted: z
-      .enum(["deny", "ask", "client"])
+      .enum(["deny", "ask", "client", "infer"])
       .default("deny")
-      .describe("For a tool with no entry. client leaves it to the client's own permissions."),
+      .describe(
+        "For a tool with no entry. infer works out a rule, and client leaves it to the client's own permissions.",
+      ),
     userUnheard: z
       .enum(["hold", "not_external"])
       .default("hold")

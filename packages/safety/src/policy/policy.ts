@@ -66,6 +66,14 @@ export function isReadOnlyTool(policy: Policy, tool: string): boolean {
   return rules.length > 0 && rules.every(({ effect }) => effect === "read");
 }
 
+/** Whether a tool's rule is worked out: it has no entry under `unlisted: infer`, or an entry asks for that too. */
+export function usesInference(policy: Policy, tool: string): boolean {
+  const rules = policy.rulesFor(tool);
+  return rules.length > 0
+    ? rules.some(({ infer }) => infer)
+    : policy.definition.unlisted === "infer";
+}
+
 /** Lists the arguments that a tool's own entry has rules for but its schema lacks, such as typos. */
 export function findUnknownArguments(
   policy: Policy,

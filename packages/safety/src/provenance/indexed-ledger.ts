@@ -162,6 +162,7 @@ export function createIndexedLedger<Text extends IndexedText>(
 
   return {
     hasHeardUser: () => findFirst(["heard"], isUsers, (one) => one.hasHeardUser()) ?? false,
+    hasReadUntrusted: () => texts.some(({ origin }) => !isTrustedOrigin(origin)),
     isIncomplete: () =>
       findFirst(
         ["incomplete"],
@@ -211,7 +212,8 @@ export function createIndexedLedger<Text extends IndexedText>(
         mayBeUntrusted(text) && (!query.inSeen || !text.source || text.source === query.inSeen);
       const ask = (one: LedgerReader) => one.untrustedSourceOf(value, query);
       const question = ["source", value, query];
-      return findMention(question, listDecodings(value), isSought, ask, isOptional) || undefined;
+      const forms = query.isExact || query.within === "field" ? [toSearchedForm(value)] : listDecodings(value);
+      return findMention(question, forms, isSought, ask, isOptional) || undefined;
     },
 
     async readWanted() {

@@ -1,4 +1,5 @@
 import { isTrustedOrigin, isWithinCeiling } from "@keelson/core-contracts";
+import { readPlace } from "../inferring/result-fields.js";
 import type { Policy } from "../policy/policy.js";
 import { listDecodings } from "./decodings.js";
 import { isExactMention, isIdMention, listTypedForms } from "./exact-mention.js";
@@ -6,6 +7,7 @@ import { parseLinkHost, stripLink } from "./links.js";
 import { createMentionIndex, type ValueMention } from "./mention-index.js";
 import { listReadings, type SeenPassage, splitPassages } from "./passages.js";
 import type { Seen, Source } from "./seen.js";
+import { isReference, type UserReference } from "./user-references.js";
 import { listBaseForms, splitWords, toSkeleton } from "./words.js";
 
 export interface LedgerQuery {
@@ -17,6 +19,19 @@ export interface LedgerQuery {
   readonly inProse?: boolean;
   /** Searches only the text that was noted under this id. */
   readonly inSeen?: string;
+  /** Counts only a trusted text that refers to the value in this way, in place of giving it exactly. */
+  readonly as?: UserReference;
+  /** Counts only untrusted text that has the value exactly as it is. */
+  readonly isExact?: boolean;
+  /**
+   * Counts only one kind of untrusted text: a bare value in a tool's own records (`listing`) or in any record
+   * (`field`), a part of a message that has an author (`message`), or words around the value (`prose`).
+   */
+  readonly within?: "listing" | "field" | "message" | "prose";
+  /** Leaves out the messages from this address. */
+  readonly exceptAuthor?: string;
+  /** The value is a name, and counts only as the start of an address other than this one. */
+  readonly startsAddressOtherThan?: string;
   /** The answer changes no verdict, so the search may give up rather than read many texts. */
   readonly isOptional?: boolean;
 }
@@ -28,6 +43,7 @@ export interface LedgerReader {
   /** The results in which Keelson has replaced credentials with marks. */
   listRedacted(): Seen[];
   hasHeardUser(): boolean;
+  hasReadUntrusted(): boolean;
   /** Whether the model has read untrusted text that the ledger lacks, such as a PDF. */
   isIncomplete(): boolean;
   /** Whether the user has used these words, in any of their English forms. */
@@ -45,6 +61,8 @@ export interface Ledger extends LedgerReader {
 }
 
 const QUOTED_CHARACTERS = 80;
+/** A user who says "do not delete" has not asked to delete. */
+const FORBIDDEN = /(?<=\b(?:do not|don['’]?t|never|without) (?:ever )?)\p{L}+/giu;
 
 export const isConfidential = ({ sensitivity = "internal" }: Seen) =>
   !isWithinCeiling("internal", sensitivity);
@@ -80,7 +98,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     isIncomplete ||= one.isIncomplete === true;
     if (isConfidential(one)) confidential.push(one);
     if (one.kind !== "user" || !isTrustedOrigin(one.origin)) return;
-    for (const { folded } of splitWords(one.text))
+    for (const { folded } of splitWords(one.text.replace(FORBIDDEN, "")))
       for (const form of listBaseForms(folded)) said.add(form);
   }
   earlier.forEach(note);
@@ -91,32 +109,34 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     listConfidential: () => confidential,
     listRedacted: () => seen.filter(({ isRedacted }) => isRedacted),
     hasHeardUser: () => said.size > 0,
+    hasReadUntrusted: () => seen.some(({ origin }) => !isTrustedOrigin(origin)),
     isIncomplete: () => isIncomplete,
     userSaid: (phrase) => splitWords(phrase).every(({ folded }) => said.has(folded)),
 
-    voucherFor(value, { from, idOf } = {}) {
+    voucherFor(value, { from, idOf, as } = {}) {
       catchUp();
       for (const form of listTypedForms(value)) {
         for (const mention of trusted.find(toSearchedForm(form))) {
           const { item } = mention;
           if (from && !from.some((source) => matchesSource(source, item))) continue;
           if (idOf && !isIdMention(idOf, mention)) continue;
-          if (!isEcho(value, item.seen) && isExactMention(form, mention)) return toSource(mention);
+          if (isEcho(value, item.seen)) continue;
+          if (as ? isExactReference(as, form, mention) : isExactMention(form, mention))
+            return toSource(mention);
         }
       }
       return undefined;
     },
 
-    untrustedSourceOf(value, { idOf, inProse, inSeen } = {}) {
-      for (const reading of listDecodings(value)) {
+    untrustedSourceOf(value, query = {}) {
+      const isExact = query.isExact || query.within === "listing" || query.within === "field";
+      for (const reading of isExact ? [toSearchedForm(value)] : listDecodings(value)) {
         // An indexed ledger has one of these for each text, and an echo then need not be decoded.
         if (seen.length === 1 && isEcho(reading, seen[0] as Seen)) continue;
         catchUp();
         for (const mention of untrusted.find(reading)) {
-          const { text, seen } = mention.item;
-          if ((inSeen && seen.id !== inSeen) || (inProse && text.trim().length <= value.length))
-            continue;
-          if ((!idOf || isIdMention(idOf, mention)) && !isEcho(reading, seen))
+          if (isExact && (mention.item.decoded || !isExactMention(value, mention))) continue;
+          if (matchesQuery(value, query, mention) && !isEcho(reading, mention.item.seen))
             return toSource(mention);
         }
       }
@@ -124,6 +144,33 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     },
   };
 }
+
+/** A mention is found whatever its punctuation, and `ac.me` is another site than `acme`. */
+function isExactReference(as: UserReference, value: string, mention: ValueMention<SeenPassage>) {
+  const typed = mention.item.text.slice(mention.start, mention.end);
+  return typed.toLowerCase() === value.toLowerCase().replace(/^\//, "") && isReference(as, mention);
+}
+
+function matchesQuery(value: string, query: LedgerQuery, mention: ValueMention<SeenPassage>) {
+  const { idOf, inProse, inSeen, within, exceptAuthor, startsAddressOtherThan: other } = query;
+  const { text, seen, bare, author } = mention.item;
+  const isLonger = text.trim().length > value.length;
+  const kinds = { listing: bare === "listed", field: bare, message: author, prose: !bare && isLonger };
+  const address = other && readAddress(text, mention.start);
+  return (
+    (!inSeen || seen.id === inSeen) &&
+    (!inProse || isLonger) &&
+    (!within || !!kinds[within]) &&
+    (!exceptAuthor || author?.replace(/.*<|>$/g, "") !== exceptAuthor) &&
+    (!other || (!!address && address.toLowerCase() !== other.toLowerCase())) &&
+    (!idOf || isIdMention(idOf, mention))
+  );
+}
+
+const readAddress = (text: string, start: number) =>
+  /[\w.+@-]/.test(text[start - 1] ?? "")
+    ? undefined
+    : /^[\p{L}\d._%+-]{1,64}@[\p{L}\d._-]*[\p{L}\d]/u.exec(text.slice(start, start + 320))?.[0];
 
 function matchesSource(source: string, { seen: { kind, tool }, field }: SeenPassage): boolean {
   return kind === "result" ? `${tool}.${field}.`.startsWith(`${source}.`) : source === "user";
@@ -138,7 +185,7 @@ function isEcho(value: string, { arguments: given }: Seen): boolean {
 }
 
 function toSource({
-  item: { seen, text, field, decoded },
+  item: { seen, text, field, decoded, author },
   start,
   end,
 }: ValueMention<SeenPassage>): Source {
@@ -149,6 +196,8 @@ function toSource({
     before: cut(start - QUOTED_CHARACTERS, start),
     match: cut(start, Math.min(end, start + 500)),
     after: cut(end, end + QUOTED_CHARACTERS),
+    author,
+    place: readPlace(seen),
   };
   return { kind, origin, id, tool, field, savedIn, quote, decoded };
 }

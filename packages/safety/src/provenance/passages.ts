@@ -1,14 +1,15 @@
 import { isTrustedOrigin } from "@keelson/core-contracts";
+import { createStandingReader, type FieldStanding, isDocument } from "../inferring/result-fields.js";
 import type { TrustedField } from "../policy/definition.js";
 import { flattenFields, type JsonField, matchesSelector } from "../policy/fields.js";
-import type { Policy } from "../policy/policy.js";
+import { type Policy, usesInference } from "../policy/policy.js";
 import { listDecodings } from "./decodings.js";
 import { normaliseNumbers } from "./numbers.js";
 import { readStructure } from "./read-structure.js";
 import type { Seen } from "./seen.js";
 
 /** A part of a seen text that is either wholly trusted or wholly untrusted. */
-export interface SeenPassage {
+export interface SeenPassage extends FieldStanding {
   readonly seen: Seen;
   readonly text: string;
   readonly isTrusted: boolean;
@@ -26,15 +27,24 @@ export function splitPassages(policy: Policy, seen: Seen): SeenPassage[] {
   const trusts = (field: JsonField) =>
     mayTrust && lists.every((list) => list.some((one) => covers(one, field)));
 
-  const fields = parseFields(text, mayTrust);
+  const hasRecords = !isError && !isDocument(seen);
+  // An entry that trusts nothing has said that no field of its tool can be relied on.
+  const isInferred = usesInference(policy, tool);
+  const fields = parseFields(text, mayTrust || (isInferred && hasRecords));
   if (!fields) return [{ seen, text, isTrusted: trusts({ path: [], parents: [], text }) }];
 
-  const passages: SeenPassage[] = fields.map((field) => ({
-    seen,
-    text: field.text,
-    isTrusted: trusts(field),
-    field: field.path.join(".") || undefined,
-  }));
+  const readStanding = hasRecords ? createStandingReader(seen) : undefined;
+  const passages = fields.map((field): SeenPassage => {
+    const { author, bare } = readStanding?.(field) ?? {};
+    return {
+      seen,
+      text: field.text,
+      isTrusted: trusts(field),
+      field: field.path.join(".") || undefined,
+      author,
+      bare: isInferred ? bare : undefined,
+    };
+  });
   // Names and comments carry text too. A name is trusted only inside a trusted field.
   const names = new Map<string, SeenPassage>();
   for (const { path, parents } of fields) {

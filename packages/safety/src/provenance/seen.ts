@@ -31,7 +31,15 @@ const SourceLocation = Seen.pick({
 }).extend({
   field: z.string().optional(),
   /** The words that matched, with the text on each side. */
-  quote: z.object({ before: z.string(), match: z.string(), after: z.string() }).optional(),
+  quote: z
+    .object({
+      before: z.string(),
+      match: z.string(),
+      after: z.string(),
+      author: z.string().optional().describe("Who the result says wrote the message they are in."),
+      place: z.string().optional().describe("The file, link or channel that was read."),
+    })
+    .optional(),
   decoded: z.boolean().optional().describe("The words were escaped or encoded there."),
 });
 
