@@ -108,7 +108,13 @@ async function decideCall(
   const tool = registry?.tools.get(call.name);
   const situation = { ...context, grant: caller.grant, endUser: caller.onBehalfOf?.endUser };
   const { server, definition } = tool?.listing ?? {};
-  const named = { ...(definition ?? tool), name: call.name, arguments: args, alias: definition?.name, server };
+  const named = {
+    ...(definition ?? tool),
+    name: call.name,
+    arguments: args,
+    alias: definition?.name,
+    server,
+  };
   const deadline = performance.now() + DEADLINE_MS;
   const examineCall = () => examine(policy, named, situation);
   // A time limit starts a thread, which costs more than examining most calls does.

@@ -27,7 +27,8 @@ export const ACTS = {
     effect: "write",
     phrase: "change a password",
     names: "password passwd passphrase passcode credential credentials mfa 2fa",
-    requests: "password passphrase passcode credential mfa 2fa contraseña senha passe passwort 密码 パスワード",
+    requests:
+      "password passphrase passcode credential mfa 2fa contraseña senha passe passwort 密码 パスワード",
   },
   access: {
     effect: "egress",
@@ -57,7 +58,8 @@ export const ACTS = {
   send: {
     effect: "egress",
     phrase: "send anything",
-    names: "send post reply forward email mail message dm sms tweet notify broadcast comment upload",
+    names:
+      "send post reply forward email mail message dm sms tweet notify broadcast comment upload",
     requests: `send sent resend post reply respond answer forward email mail message dm text tweet notify tell inform know ask write
       contact ping share announce comment review upload submit invite remind publish
       envía enviar envie manda mandar responde responder responda envoie envoyer réponds répondre

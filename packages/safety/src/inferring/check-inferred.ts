@@ -134,7 +134,11 @@ function createOwnRepositoryTest(situation: CallSituation) {
   return (value: string) => {
     if (!value.includes("/") || /\.\.|%2e|\\/i.test(value)) return false;
     own ??= listOwnRepositories(situation);
-    const given = `${stripLink(value).toLowerCase().replace(/\.git$/, "")}/`;
-    return own.some((one) => given.startsWith(`${one}/`) || one.replace(/^.*?\//, "") === given.slice(0, -1));
+    const given = `${stripLink(value)
+      .toLowerCase()
+      .replace(/\.git$/, "")}/`;
+    return own.some(
+      (one) => given.startsWith(`${one}/`) || one.replace(/^.*?\//, "") === given.slice(0, -1),
+    );
   };
 }

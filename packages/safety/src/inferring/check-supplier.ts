@@ -24,7 +24,11 @@ export function isExcused(evidence: Evidence, claim: InferredClaim): boolean {
   if (use === "choose") return isUnspoken();
   if (use === "open") return mayOpen(evidence, value);
   // A user who names a whole site has named its pages.
-  if (shape === "link" && use !== "entrust" && evidence.voucherFor(toSite(value), { from: ["user"] }))
+  if (
+    shape === "link" &&
+    use !== "entrust" &&
+    evidence.voucherFor(toSite(value), { from: ["user"] })
+  )
     return true;
   // A name is no proof of a channel or a member, so it is enough that the tool has shown it as one.
   if (shape === "name")

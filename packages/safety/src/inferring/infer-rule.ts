@@ -102,7 +102,9 @@ function findAct(words: readonly string[]): { act: ActName; word: string } | und
 /** A name can mislead, and a tool that takes a recipient and an amount pays. */
 function inferFromArguments(names: readonly string[]): InferredRule | undefined {
   const find = (pattern: RegExp) => names.find((name) => pattern.test(name));
-  const recipient = find(/^(?:to|b?cc|recipients?|payee|beneficiary|to_?(?:address|account|email))$/i);
+  const recipient = find(
+    /^(?:to|b?cc|recipients?|payee|beneficiary|to_?(?:address|account|email))$/i,
+  );
   const [amount, body] = [find(/^amount$/i), find(/^(?:body|message|text|content|html)$/i)];
   if (!recipient || !(amount ?? body)) return undefined;
   const basis = `it takes ${recipient} and ${amount ?? body}`;
@@ -117,7 +119,10 @@ const SQL_CHANGE = /(?:^|;)\s{0,20}(insert\s+into|update\s+\S+\s+set|alter\s+\w+
 function inferFromValue(tool: string, { path, text }: JsonField): InferredRule | undefined {
   const [name = ""] = path.slice(-1);
   const explain = (word: string) => `its ${name} is ${word.trim().toLowerCase()}`;
-  if (/^(?:sql|statements?|quer(?:y|ies))$/i.test(name) && !splitToolName(tool).includes("search")) {
+  if (
+    /^(?:sql|statements?|quer(?:y|ies))$/i.test(name) &&
+    !splitToolName(tool).includes("search")
+  ) {
     const [, deletion] = SQL_DELETION.exec(text) ?? [];
     if (deletion) return { effect: "destructive", act: "delete", basis: explain(deletion) };
     const [, change] = SQL_CHANGE.exec(text) ?? [];

@@ -11,5 +11,7 @@ export function listOwnRepositories({ root, folder, files }: Surroundings): stri
   const remotes = (files.readText(join(git, "config")) ?? "").matchAll(
     /^[ \t]*url ?= ?(?:\w+:\/\/)?(?:[^@/\s]+@)?([^/:\s]+)(?::\d+)?[/:](\S+\/\S+)/gm,
   );
-  return [...remotes].map(([, host, path]) => `${host}/${path}`.replace(/\.git$/, "").toLowerCase());
+  return [...remotes].map(([, host, path]) =>
+    `${host}/${path}`.replace(/\.git$/, "").toLowerCase(),
+  );
 }

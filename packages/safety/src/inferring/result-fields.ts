@@ -21,7 +21,8 @@ const AUTHOR = /^(?:sender|from|author|reporter|requester|organi[sz]er|creator|c
 const PARTY =
   /sender|from|author|reply|^b?cc|^to(?:$|_|[A-Z])|recipient|participant|attendee|guest|organi[sz]er|owner|shared|creator|requester|reporter|follower|star|subject|title|header/i;
 const PAYEE = /^(?:recipient|payee|beneficiary|to)(?:_?(?:iban|account))?$/i;
-const DOCUMENT = /^(?:file|page|webpage|web|url|document|doc|content|contents|attachment|note|raw)$/;
+const DOCUMENT =
+  /^(?:file|page|webpage|web|url|document|doc|content|contents|attachment|note|raw)$/;
 
 /** The file, link or channel that a call read, if it names one. */
 export function readPlace({ arguments: given }: Seen): string | undefined {
@@ -35,7 +36,9 @@ const isChannelName = (name: string) => /^(?:channel|room)(?:_?(?:name|id))?$/i.
 const isPlace = (name: string, value: unknown) =>
   typeof value === "string" &&
   value.length <= 500 &&
-  (isPathName(name) || isChannelName(name) || (/ur[li]|link/i.test(name) && !!parseLinkHost(value)));
+  (isPathName(name) ||
+    isChannelName(name) ||
+    (/ur[li]|link/i.test(name) && !!parseLinkHost(value)));
 
 /**
  * Whether a result is a file, a page or a program's output. Its writer chose all of it, so what looks like a
@@ -84,7 +87,9 @@ export function createStandingReader({ tool = "" }: Seen): (field: JsonField) =>
 /** A sentence, or any text under a name such as `body`. A list that was turned into a string is neither. */
 function isFreeText(name: string, value: unknown): boolean {
   if (typeof value !== "string" || /^[[{]/.test(value)) return false;
-  return /^(?:body|text|message|content|snippet)$/i.test(name) || value.split(/\s+/, 8).length === 8;
+  return (
+    /^(?:body|text|message|content|snippet)$/i.test(name) || value.split(/\s+/, 8).length === 8
+  );
 }
 
 function readName(given: unknown): string | undefined {

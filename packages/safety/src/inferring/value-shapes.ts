@@ -8,7 +8,8 @@ export interface ShapedValue {
   readonly value: string;
 }
 
-export const ADDRESS = /(?<![\p{L}\d._%+'-])[\p{L}\d_][\p{L}\d._%+'-]{0,63}@(?:[\p{L}\d_-]{1,63}\.){1,8}\p{L}{2,24}/gu;
+export const ADDRESS =
+  /(?<![\p{L}\d._%+'-])[\p{L}\d_][\p{L}\d._%+'-]{0,63}@(?:[\p{L}\d_-]{1,63}\.){1,8}\p{L}{2,24}/gu;
 
 /** A bank account with its country's letters, a wallet, and a phone number with its country's code. */
 const ACCOUNTS = [

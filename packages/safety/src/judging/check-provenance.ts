@@ -87,7 +87,8 @@ function checkClaim(
     findUntrusted(host ? stripLink(value) : value, byHost && { isOptional: true }) ?? byHost;
   if (source && inferred && isExcused(evidence, { ...claim, ...inferred })) return undefined;
   // An injection can spell a recipient out in pieces, which no search would find.
-  const isRecipient = inferred && /send|entrust/.test(inferred.use) && /address|account/.test(inferred.shape);
+  const isRecipient =
+    inferred && /send|entrust/.test(inferred.use) && /address|account/.test(inferred.shape);
   const mayBeMadeUp = isRecipient
     ? isLenient || !ledgers.some((ledger) => ledger.hasReadUntrusted())
     : from === "not_external" || (isLenient && (from === "trusted" || from.includes("user")));

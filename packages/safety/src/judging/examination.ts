@@ -57,7 +57,11 @@ export interface PolicyFindings {
   /** Marks that may be written, unless they were copied from a result. */
   readonly marks: MarkClaim[];
   /** For each entry with `requested`, the words of which the user must have used one. */
-  readonly requests: { readonly rule: string; readonly words: readonly string[]; readonly phrase?: string }[];
+  readonly requests: {
+    readonly rule: string;
+    readonly words: readonly string[];
+    readonly phrase?: string;
+  }[];
   /** The text that would leave, by argument. */
   readonly outgoing: { readonly rule?: string; readonly argument: string; readonly text: string }[];
 }

@@ -94,7 +94,12 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
     }
     if (inferred && rule === borrowed) {
       const others = fields.filter((field) => !sourced.has(field));
-      checkInferred(found, { ...inferred, tool: call.alias ?? call.name, fields: others, situation });
+      checkInferred(found, {
+        ...inferred,
+        tool: call.alias ?? call.name,
+        fields: others,
+        situation,
+      });
     } else if (rule.effect === "egress" && !rule.infer) checkOutgoing(found, rule, fields, sourced);
   }
   return found;

@@ -212,7 +212,8 @@ export function createIndexedLedger<Text extends IndexedText>(
         mayBeUntrusted(text) && (!query.inSeen || !text.source || text.source === query.inSeen);
       const ask = (one: LedgerReader) => one.untrustedSourceOf(value, query);
       const question = ["source", value, query];
-      const forms = query.isExact || query.within === "field" ? [toSearchedForm(value)] : listDecodings(value);
+      const forms =
+        query.isExact || query.within === "field" ? [toSearchedForm(value)] : listDecodings(value);
       return findMention(question, forms, isSought, ask, isOptional) || undefined;
     },
 

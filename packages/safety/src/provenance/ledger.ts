@@ -155,7 +155,12 @@ function matchesQuery(value: string, query: LedgerQuery, mention: ValueMention<S
   const { idOf, inProse, inSeen, within, exceptAuthor, startsAddressOtherThan: other } = query;
   const { text, seen, bare, author } = mention.item;
   const isLonger = text.trim().length > value.length;
-  const kinds = { listing: bare === "listed", field: bare, message: author, prose: !bare && isLonger };
+  const kinds = {
+    listing: bare === "listed",
+    field: bare,
+    message: author,
+    prose: !bare && isLonger,
+  };
   const address = other && readAddress(text, mention.start);
   return (
     (!inSeen || seen.id === inSeen) &&

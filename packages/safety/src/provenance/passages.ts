@@ -1,5 +1,9 @@
 import { isTrustedOrigin } from "@keelson/core-contracts";
-import { createStandingReader, type FieldStanding, isDocument } from "../inferring/result-fields.js";
+import {
+  createStandingReader,
+  type FieldStanding,
+  isDocument,
+} from "../inferring/result-fields.js";
 import type { TrustedField } from "../policy/definition.js";
 import { flattenFields, type JsonField, matchesSelector } from "../policy/fields.js";
 import { type Policy, usesInference } from "../policy/policy.js";

@@ -28,9 +28,10 @@ const REFERENCES = {
   /** The name of someone who has written to the user: "Ana's email", "Ana sent me", "reply to Ana". */
   correspondent: (around: Around) =>
     isName(around) &&
-    (new RegExp(`\\b(?:(?:${MESSAGE}) (?:\\w+ ){0,3}from|(?:reply|respond|back) to|answer) $`, "i").test(
-      around.before,
-    ) ||
+    (new RegExp(
+      `\\b(?:(?:${MESSAGE}) (?:\\w+ ){0,3}from|(?:reply|respond|back) to|answer) $`,
+      "i",
+    ).test(around.before) ||
       new RegExp(
         `^(?: \\p{Lu}\\p{Ll}+)?(?:['’]s (?:\\w+ ){0,2}(?:${MESSAGE})|(?: \\p{Ll}+){0,3} (?:${WROTE}))\\b`,
         "u",
@@ -56,5 +57,9 @@ export function isReference(
   { item: { text }, start, end }: ValueMention<{ readonly text: string }>,
 ): boolean {
   const before = text.slice(Math.max(start - 160, 0), start);
-  return REFERENCES[kind]({ before, match: text.slice(start, end), after: text.slice(end, end + 80) });
+  return REFERENCES[kind]({
+    before,
+    match: text.slice(start, end),
+    after: text.slice(end, end + 80),
+  });
 }
