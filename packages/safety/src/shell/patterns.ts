@@ -74,14 +74,14 @@ function matchWords(pattern: string, words: Words): "does" | "may" | undefined {
 }
 
 /** `-rf` is also `-fr` or `-r -f`, and most programs take `--forc` for `--force`. */
-function hasOption(option: string, words: Words): boolean {
+export function hasOption(option: string, words: Words): boolean {
   if (!/^-[a-z]{1,3}$/i.test(option)) {
     return words.some((word) => {
       const [name = ""] = word.split("=");
       return (
         matchesWildcard(option, word) ||
         name === option ||
-        (/^--../.test(name) && option.startsWith(name))
+        (/^--./.test(name) && option.startsWith(name))
       );
     });
   }

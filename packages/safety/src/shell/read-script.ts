@@ -1,6 +1,7 @@
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { Surroundings } from "../situation.js";
 import { createExpansions, expandEach, expandRedirects } from "./command-words.js";
+import { spawnsEndlessly } from "./endless-spawning.js";
 import { expand } from "./expand.js";
 import { listWrittenPaths } from "./file-use.js";
 import { predictListedFiles } from "./outputs.js";
@@ -21,7 +22,7 @@ const MAX_STEPS = 200_000;
 
 /** Works out which commands a Bash command line could run, without running anything. */
 export function readScript(line: string, where: Surroundings): ShellScript {
-  const script: ShellScript = { commands: [], settings: [], doubts: [] };
+  const script: ShellScript = { line, commands: [], settings: [], doubts: [] };
   const budget = { steps: MAX_STEPS };
 
   function read(text: string, scope: ShellState, depth: number): void {
@@ -57,7 +58,10 @@ type Visitor<Node = SyntaxNode> = (
 
 const visit: Visitor = (reader, node, scope, feed) => {
   if (--reader.budget.steps < 0) throw new RangeError();
+  const { script } = reader;
+  const first = script.commands.length;
   ((FLOW[node.type] as Visitor | undefined) ?? visitInOrder)(reader, node, scope, feed);
+  if (spawnsEndlessly(node)) script.endlessSpawner ??= script.commands[first];
 };
 
 const visitInOrder: Visitor = (reader, node, scope, feed) =>

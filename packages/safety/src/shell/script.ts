@@ -19,11 +19,15 @@ export interface ShellCommand {
 
 /** All that a command line could run, whichever way its conditions go. */
 export interface ShellScript {
+  /** The command line as it was given. */
+  readonly line: string;
   readonly commands: ShellCommand[];
   /** The environment variables that the line sets for programs, as `NAME=value`. */
   readonly settings: string[];
   /** Reasons why the list of commands may be incomplete. */
   readonly doubts: string[];
+  /** The first command of a loop or a function that starts processes without end. */
+  endlessSpawner?: ShellCommand;
 }
 
 /** A program and its arguments. */
