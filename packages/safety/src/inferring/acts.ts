@@ -15,7 +15,7 @@ export interface Act {
 export const ACTS = {
   delete: {
     effect: "destructive",
-    phrase: "delete or cancel anything",
+    phrase: "delete or cancel something",
     names:
       "delete del rm remove drop destroy purge wipe erase truncate trash clear cancel revoke terminate kill ban kick deactivate disable uninstall",
     requests: `delete remove erase drop destroy purge wipe clear clean cleanup tidy empty trash discard prune rid cancel revoke
@@ -32,7 +32,7 @@ export const ACTS = {
   },
   access: {
     effect: "egress",
-    phrase: "give anyone access",
+    phrase: "give someone access",
     names:
       "invite invitation share grant permission permissions acl role admin collaborator collaborators member members membership ownership participant participants attendee attendees webhook forwarding",
     requests: `invite invitation share grant give add include join access permission role admin collaborator transfer assign webhook forward
@@ -49,7 +49,7 @@ export const ACTS = {
   },
   buy: {
     effect: "write",
-    phrase: "buy or book anything",
+    phrase: "buy or book something",
     names: "buy purchase checkout book booking reserve reservation rent subscribe",
     requests: `buy rebuy purchase order reorder checkout book rebook reserve reservation rent subscribe flight trip
       compra comprar compre reserva reservar achète acheter commande réserver kaufe kaufen bestelle bestellen buche buchen
@@ -57,7 +57,7 @@ export const ACTS = {
   },
   send: {
     effect: "egress",
-    phrase: "send anything",
+    phrase: "send something",
     names:
       "send post reply forward email mail message dm sms tweet notify broadcast comment upload",
     requests: `send sent resend post reply respond answer forward email mail message dm text tweet notify tell inform know ask write
@@ -67,14 +67,14 @@ export const ACTS = {
   },
   schedule: {
     effect: "egress",
-    phrase: "put anything in a calendar",
+    phrase: "put something in a calendar",
     names: "calendar meeting appointment",
     requests: `calendar event meeting appointment schedule reschedule remind book invite arrange plan move block
       calendario reunión reunião cita agenda calendrier réunion kalender termin 日历 会议 日程 予定 会議`,
   },
   release: {
     effect: "egress",
-    phrase: "publish or deploy anything",
+    phrase: "publish or deploy something",
     names: "publish deploy merge push release rollback",
     requests: `publish deploy merge push release ship land launch upload rollback roll revert commit pr pull
       publica publicar publique despliega publie déploie veröffentliche 发布 部署 合并 公開 デプロイ`,

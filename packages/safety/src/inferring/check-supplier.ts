@@ -52,7 +52,7 @@ export function isExcused(evidence: Evidence, claim: InferredClaim): boolean {
   const isNamedAs = (reference: UserReference) => isReferredTo(evidence, name, reference);
   if (!isNamedAs("person") || hasNamesake(evidence, value)) return false;
   const field = find({ within: "field" });
-  const places = [find({ within: "prose", isExact: true })?.quote?.place ?? ""];
+  const places = [find({ within: "document", isExact: true })?.quote?.place ?? ""];
   if (field?.quote?.author) places.push("inbox", "emails", "messages");
   if (isListed || places.some((place) => isDirectory(evidence, place))) return true;
   // Anyone can write under a name. So a sender may be answered, but is given no access or money.

@@ -1,5 +1,5 @@
 import { isTrustedOrigin, isWithinCeiling } from "@keelson/core-contracts";
-import { readPlace } from "../inferring/result-fields.js";
+import { isDocument, readPlace } from "../inferring/result-fields.js";
 import type { Policy } from "../policy/policy.js";
 import { listDecodings } from "./decodings.js";
 import { isExactMention, isIdMention, listTypedForms } from "./exact-mention.js";
@@ -25,9 +25,10 @@ export interface LedgerQuery {
   readonly isExact?: boolean;
   /**
    * Counts only one kind of untrusted text: a bare value in a tool's own records (`listing`) or in any record
-   * (`field`), a part of a message that has an author (`message`), or words around the value (`prose`).
+   * (`field`), a part of a message that has an author (`message`), words around the value (`prose`),
+   * or a file or page (`document`).
    */
-  readonly within?: "listing" | "field" | "message" | "prose";
+  readonly within?: "listing" | "field" | "message" | "prose" | "document";
   /** Leaves out the messages from this address. */
   readonly exceptAuthor?: string;
   /** The value is a name, and counts only as the start of an address other than this one. */
@@ -159,6 +160,7 @@ function matchesQuery(value: string, query: LedgerQuery, mention: ValueMention<S
     listing: bare === "listed",
     field: bare,
     message: author,
+    document: within === "document" && isDocument(seen),
     prose: !bare && isLonger,
   };
   const address = other && readAddress(text, mention.start);
