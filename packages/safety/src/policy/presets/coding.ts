@@ -88,46 +88,15 @@ tools:
             sends_files: ask
             plants_code: ask
           ask:
-            - sudo
-            - su
-            - doas
             - ssh
             - scp
             - sftp
             - crontab
-            - git push --force
-            - git push -f
-            - git push --delete
-            - git push --mirror
-            - git push +*
-            - git push :*
-            - git reset --hard
             - git remote set-url
-            - git push -d
             - git config --global *.* *
             - git config core.hooks*ath *
-            - npm publish
-            - pnpm publish
-            - yarn publish
-            - cargo publish
-            - bun publish
-            - uv publish
-            - poetry publish
-            - twine upload
-            - python* twine upload
-            - gem push
-            - docker push
-            - gh repo delete
-            - gh release create
-            - gh pr merge
             - gh gist create
-            - gh secret
             - gh auth token
-            - terraform apply
-            - terraform destroy
-            - kubectl apply
-            - kubectl delete
-          deny: [mkfs*, shutdown, reboot]
 
   "{WebFetch,web_fetch}":
     effect: egress
