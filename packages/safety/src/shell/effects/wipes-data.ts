@@ -104,7 +104,11 @@ const describeQueries: Classifier = (command, context) => {
     ...upstream.flatMap((one) => (getProgram(one.words) === "cat" ? one.words.slice(1) : [])),
   ];
   const texts = [
-    ...[command, ...upstream].flatMap((one) => [...one.words.slice(1), one.input ?? ""]),
+    // Each of a Redis client's arguments is one word of a command, which the grammar reads.
+    ...[
+      getProgram(words).endsWith("-cli") ? { ...command, words: [] } : command,
+      ...upstream,
+    ].flatMap((one) => [...one.words.slice(1), one.input ?? ""]),
     ...files
       .flatMap((path) => listPlaces(path, command, where))
       .map((place) => where.files?.readText?.(place) ?? ""),
