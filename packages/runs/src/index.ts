@@ -94,6 +94,7 @@ export {
   type RunEntry,
   type RunState,
   readRunState,
+  readToolStep,
   type StepRecord,
 } from "./reading/run-state.js";
 export {
@@ -109,7 +110,6 @@ export { RunReport, readRunReport } from "./reports/run-report.js";
 export { queryAllEvents } from "./reading/query-events.js";
 export { readEntries } from "./reading/read-entries.js";
 export { listScheduledPrompts } from "./reading/scheduled-prompts.js";
-export { listToolsSeen } from "./reading/tools-seen.js";
 export {
   countMacroTurns,
   listModelRequests,

@@ -336,7 +336,7 @@ export async function createServices(
     bindOperations(learningOperations, { learning }),
     bindOperations(macroOperations, { learning, workflows }),
     bindOperations(promotionOperations, { promotion }),
-    bindOperations(gateOperations, { stores, holds, memory, promotion, registry }),
+    bindOperations(gateOperations, { stores, holds, memory, promotion, registry, surroundings }),
     bindOperations(holdOperations, { holds, allowances }),
     bindOperations(policyOperations, { policy, allowances, hasPolicy, surroundings }),
     bindOperations({ ...entityOperations, ...channelOperations, ...keyOperations }, { entities }),

@@ -1,8 +1,17 @@
 // Writing and loading a policy.
 export { buildPolicyJsonSchema, type PolicyDefinition } from "./policy/definition.js";
-export { type DraftedTool, draftPolicy } from "./policy/draft.js";
-export { definePolicy, type Policy, parsePolicy, restorePolicy } from "./policy/policy.js";
-export { PRESETS } from "./policy/presets/presets.js";
+export {
+  defineInferredPolicy,
+  definePolicy,
+  type Policy,
+  parsePolicy,
+  restorePolicy,
+} from "./policy/policy.js";
+export { PRESET_NAMES, PRESETS, SHORT_CODING_POLICY } from "./policy/presets/presets.js";
+
+// Drafting a policy.
+export { type DraftedTool, draftPolicy } from "./drafting/draft-policy.js";
+export { type SurveyedStep, surveyRuns } from "./drafting/survey-runs.js";
 
 // What a policy says about a tool.
 export { judgeTool } from "./judging/judge.js";
@@ -33,7 +42,6 @@ export {
   toIndexedText,
 } from "./provenance/indexed-ledger.js";
 export { createLedger, type Ledger, type LedgerReader } from "./provenance/ledger.js";
-export { listResultFields } from "./provenance/passages.js";
 export { Seen, Source } from "./provenance/seen.js";
 export { buildSignature, MATCHES_ALL } from "./provenance/signature.js";
 
@@ -45,7 +53,7 @@ export { listObjections, Objection, Verdict } from "./judging/verdict.js";
 export type { Surroundings, ToolLimit } from "./situation.js";
 
 // Judging in two halves, to load the conversation only for a call that needs it.
-export { type Examination, needsEvidence } from "./judging/examination.js";
+export { type Examination, needsEvidence, type Quota } from "./judging/examination.js";
 export { examine } from "./judging/examine.js";
 export { isQuickToExamine } from "./judging/is-quick-to-examine.js";
 export { decide } from "./judging/judge.js";

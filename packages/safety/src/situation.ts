@@ -39,6 +39,8 @@ export interface CallSituation extends Surroundings {
   readonly limits?: readonly ToolLimit[];
   /** The end user whom the caller acts for. It comes from the credential, never from a call. */
   readonly endUser?: string;
+  /** The projects whose own rules apply. */
+  readonly projects?: readonly string[];
   /** False if there is no client with its own permissions, to which an unlisted tool could be left. */
   readonly hasClient?: boolean;
 }

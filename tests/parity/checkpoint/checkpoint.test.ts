@@ -318,7 +318,7 @@ describe.each(contractEngines)("the checkpoint on $name", (engine) => {
       "person_allowed",
     ]);
     expect((await other.keelson.policyInit({ from: "journal" })).text).toMatch(
-      /send:\n +effect: egress\n +sensitive: \[to\]/,
+      /send: { effect: egress, infer: true }/,
     );
   });
 });

@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { getErrorMessage, sha256 } from "@keelson/core-contracts";
-import { definePolicy, type Policy, parsePolicy, restorePolicy } from "@keelson/safety";
+import { type Policy, parsePolicy, restorePolicy } from "@keelson/safety";
 import { runtimeFault } from "../faults.js";
 import type { Environment } from "./config-file.js";
 import { expandHome, resolveHome } from "./home.js";
@@ -60,10 +60,11 @@ export function loadLastGoodPolicy(
   const copy = join(home, "last-good", `${sha256(file).slice(0, 16)}.json`);
   const readCopy = () =>
     ignoreFailure(() => {
-      const { text, definition, by } = JSON.parse(readText(copy, MAX_COPY_MIB));
+      const { text, by, ...data } = JSON.parse(readText(copy, MAX_COPY_MIB));
+      // Another build's copy has that build's presets, so only its text is kept.
       return by === build
-        ? { text, policy: restorePolicy(definition) }
-        : { policy: definePolicy(definition) };
+        ? { text, policy: restorePolicy(data) }
+        : { policy: parsePolicy(text, file) };
     });
 
   try {
@@ -74,11 +75,12 @@ export function loadLastGoodPolicy(
     const policy = kept && text === kept.text ? kept.policy : parsePolicy(text, file);
     loaded?.set(file, { text, policy });
     if (policy === kept?.policy) return policy;
+    const { definition, inherited } = policy;
     ignoreFailure(() => {
       mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
       writeFileSync(
         `${copy}.${process.pid}`,
-        JSON.stringify({ text, definition: policy.definition, by: build }),
+        JSON.stringify({ text, definition, inherited, by: build }),
         { mode: 0o600 },
       );
       renameSync(`${copy}.${process.pid}`, copy);

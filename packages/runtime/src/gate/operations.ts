@@ -14,10 +14,16 @@ import type { Memory } from "@keelson/memory";
 import { listWaitingMemories } from "@keelson/memory";
 import type { PromotionDeps } from "@keelson/promotion";
 import { listWaitingPromotions } from "@keelson/promotion";
-import { listToolsSeen } from "@keelson/runs";
-import { type DraftedTool, draftPolicy, PRESETS } from "@keelson/safety";
+import {
+  type DraftedTool,
+  draftPolicy,
+  PRESETS,
+  SHORT_CODING_POLICY,
+  type Surroundings,
+} from "@keelson/safety";
 import { z } from "zod";
 import type { Stores } from "../assembly/stores.js";
+import { draftFromJournal } from "./draft-from-journal.js";
 
 const operation = defineOperation<{
   stores: Stores;
@@ -25,6 +31,7 @@ const operation = defineOperation<{
   memory: Memory;
   promotion: PromotionDeps;
   registry: Registry;
+  surroundings(): Surroundings;
 }>();
 const MAX_LISTED = 100;
 
@@ -70,15 +77,24 @@ export const gateOperations = {
         .describe("What to start from."),
       project: ProjectField,
     }),
-    output: z.object({ text: z.string() }),
-    async run({ stores, registry, caller }, { from, project }) {
-      if (from === "coding" || from === "support") return { text: PRESETS[from] };
-      await loadComponents(stores, registry);
-      const tools =
+    output: z.object({
+      text: z.string(),
+      replayed: z
+        .object({ runs: z.int(), held: z.int() })
+        .optional()
+        .describe(
+          "From the journal: the runs that were read, and in how many it would stop a call.",
+        ),
+    }),
+    async run({ stores, registry, surroundings, caller, signal }, { from, project }) {
+      if (from === "coding") return { text: SHORT_CODING_POLICY };
+      // Its tools' names are examples, so it is there to be edited.
+      if (from === "support") return { text: PRESETS.support };
+      const drafted =
         from === "journal"
-          ? await listToolsSeen(stores, caller, project)
-          : [...registry.tools.values()].map(toDraftedTool);
-      if (tools.length > 0) return { text: draftPolicy(tools) };
+          ? await draftFromJournal(stores, { caller, project, signal }, surroundings())
+          : await draftFromTools(stores, registry);
+      if (drafted) return drafted;
       const lack =
         from === "journal"
           ? `Project ${project} has no tool calls`
@@ -91,16 +107,18 @@ export const gateOperations = {
   }),
 };
 
+async function draftFromTools(stores: Stores, registry: Registry) {
+  await loadComponents(stores, registry);
+  const tools = [...registry.tools.values()].map(toDraftedTool);
+  return tools.length > 0 ? { text: draftPolicy(tools) } : undefined;
+}
+
 function toDraftedTool({ name, description, inputSchema, listing }: Tool): DraftedTool {
-  const listProperties = (schema: unknown) =>
-    Object.keys((schema as { properties?: object } | undefined)?.properties ?? {});
   return {
     name,
     description,
     isOnServer: listing !== undefined,
-    arguments: listProperties(inputSchema),
-    fields: listProperties(
-      (listing?.definition as { outputSchema?: unknown } | undefined)?.outputSchema,
-    ),
+    arguments: Object.keys(inputSchema.properties ?? {}),
+    annotations: (listing?.definition as Pick<DraftedTool, "annotations"> | undefined)?.annotations,
   };
 }

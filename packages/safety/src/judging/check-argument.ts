@@ -81,9 +81,13 @@ function addClaim({ claims }: PolicyFindings, check: ArgumentCheck, value: strin
   });
 }
 
+/** NaN for anything but a plain decimal number. */
+export const parseNumber = (text: string) =>
+  /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : Number.NaN;
+
 function isWithinBounds({ min, max }: ArgumentRule, text: string): boolean {
   if (min === undefined && max === undefined) return true;
-  const number = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(text.trim()) ? Number(text) : Number.NaN;
+  const number = parseNumber(text);
   return number >= (min ?? -Infinity) && number <= (max ?? Infinity);
 }
 

@@ -3,6 +3,7 @@ import { CLASSIFIERS } from "../shell/effects/classifiers.js";
 import { SHELL_EFFECTS } from "../shell/effects/names.js";
 import { isKnown, type ShellCommand, type ShellScript } from "../shell/script.js";
 import type { ArgumentCheck, PolicyFindings } from "./examination.js";
+import { isUnheld } from "./is-unheld.js";
 
 /** Objects to each command that has an effect which the rule holds or denies. */
 export function checkEffects(
@@ -18,6 +19,7 @@ export function checkEffects(
     if (verdict === "allow") continue;
     const classify = CLASSIFIERS[effect];
     for (const command of script.commands) {
+      if (verdict === "ask" && isUnheld(rule, command.words)) continue;
       const detail = classify(command, context);
       if (!detail) continue;
       // An allowance covers its value in any line, so that is the command only if its words alone have the effect.

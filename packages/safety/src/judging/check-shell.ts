@@ -11,6 +11,7 @@ import { checkEffects } from "./check-effects.js";
 import { checkForCredentials } from "./check-outgoing.js";
 import { isKnownValue, isListedHost, parseDestinationHost } from "./destinations.js";
 import type { ArgumentCheck, PolicyFindings } from "./examination.js";
+import { isUnheld } from "./is-unheld.js";
 import { toCommandLine } from "./shell-call.js";
 import type { Objection } from "./verdict.js";
 
@@ -46,7 +47,8 @@ export function checkShell(
   const checkWrites = writes && createPathCheck(object, check, writes, line, "write");
   const checkReads = rule.reads && createPathCheck(object, check, rule.reads, line, "read");
   for (const command of commands) {
-    if (command.words.length > 0) checkWords(object, rule, command.words, line);
+    const listed = isUnheld(check.rule, command.words) ? { ...rule, ask: [] } : rule;
+    if (command.words.length > 0) checkWords(object, listed, command.words, line);
     checkWrites?.(listWrittenPaths(rule.writes ? command : { ...command, words: [] }), command);
     checkReads?.(listNamedPaths(command), command);
   }

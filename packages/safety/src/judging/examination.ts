@@ -50,10 +50,21 @@ export interface MarkClaim {
   readonly files?: readonly string[];
 }
 
+/** What a call would take of a rate or, with an `argument`, of a cap. The checkpoint counts these. */
+export interface Quota {
+  readonly rule: string;
+  readonly argument?: string;
+  readonly amounts: readonly number[];
+  readonly max: number;
+  /** Left out for a cap on one conversation. */
+  readonly seconds?: number;
+}
+
 /** The objections that the policy raises by itself, and the checks that need the conversation. */
 export interface PolicyFindings {
   readonly objections: Objection[];
   readonly claims: ProvenanceClaim[];
+  readonly quotas: Quota[];
   /** Marks that may be written, unless they were copied from a result. */
   readonly marks: MarkClaim[];
   /** For each entry with `requested`, the words of which the user must have used one. */

@@ -5,10 +5,12 @@ import { inferRule, type ToolHints } from "../inferring/infer-rule.js";
 import { flattenFields, type JsonField, selectArguments } from "../policy/fields.js";
 import { type Policy, type Rule, usesInference } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";
+import { addQuotas } from "./add-quotas.js";
 import { checkArgument } from "./check-argument.js";
 import { checkLimits } from "./check-limits.js";
 import { checkMarks } from "./check-marks.js";
 import { checkOutgoing } from "./check-outgoing.js";
+import { checkRequired } from "./check-required.js";
 import type { Examination, PolicyFindings } from "./examination.js";
 import { protectKeelson } from "./protect-keelson.js";
 import { toShellSituation } from "./shell-call.js";
@@ -27,11 +29,13 @@ export interface Call extends ToolHints {
 }
 
 /** Lists the entries for each of a call's names, those for its own name first. */
-export function listRules(policy: Policy, { name, alias, server }: Call): readonly Rule[] {
-  if (alias === undefined && !server) return policy.rulesFor(name);
-  const names = [name, alias ?? [], server ? `mcp__${server}__${alias ?? name}` : []].flat();
-  return [...new Set(names.flatMap(policy.rulesFor))];
-}
+export const listRules = (policy: Policy, call: Call): readonly Rule[] =>
+  call.alias === undefined && !call.server
+    ? policy.rulesFor(call.name)
+    : [...new Set(listNames(call).flatMap(policy.rulesFor))];
+
+const listNames = ({ name, alias, server }: Call) =>
+  [name, alias ?? [], server ? `mcp__${server}__${alias ?? name}` : []].flat();
 
 const MAX_CHARACTERS = 2_000_000;
 const MAX_FIELDS = 20_000;
@@ -52,6 +56,7 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
     marks: [],
     requests: [],
     outgoing: [],
+    quotas: [],
   };
   const { objections } = found;
 
@@ -63,7 +68,9 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
     if (!isLeft)
       objections.push({ verdict: unlisted === "deny" ? "deny" : "ask", reason: "no_rule_matches" });
   }
-  for (const rule of rules) checkTool(found, rule);
+  // These are kept apart from `rules`, where listing a tool would lift what guards an unlisted one.
+  const written = [...rules, ...checkProjects(found, policy, call, situation)];
+  for (const rule of written) checkTool(found, rule);
 
   let fields: JsonField[];
   try {
@@ -83,7 +90,9 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
 
   const inferred = isInferred ? inferRule(call.alias ?? call.name, fields, call) : undefined;
   const borrowed = inferred && borrowRules(inferred, fields);
-  for (const rule of borrowed ? [...rules, borrowed] : rules) {
+  for (const rule of borrowed ? [...written, borrowed] : written) {
+    checkRequired(found, rule, call.arguments);
+    addQuotas(found, rule, fields);
     const sourced = new Set<JsonField>();
     for (const [name, argumentRule] of rule.arguments) {
       const selected = selectArguments(name, fields);
@@ -103,6 +112,22 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
     } else if (rule.effect === "egress" && !rule.infer) checkOutgoing(found, rule, fields, sourced);
   }
   return found;
+}
+
+/** Applies each project's `unlisted`, and returns the entries that the projects have for the call. */
+function checkProjects(
+  { objections }: PolicyFindings,
+  policy: Policy,
+  call: Call,
+  { projects = [] }: CallSituation,
+): Rule[] {
+  return projects.flatMap((project) => {
+    const findRules = (name: string) => policy.listProjectRules(project, name);
+    const verdict = policy.definition.projects?.[project]?.unlisted;
+    if (verdict && findRules(call.name).length === 0)
+      objections.push({ verdict, reason: "no_rule_matches", detail: `in project ${project}` });
+    return [...new Set(listNames(call).flatMap(findRules))];
+  });
 }
 
 function checkTool(

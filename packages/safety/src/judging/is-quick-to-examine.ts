@@ -14,7 +14,8 @@ const PATTERN = /[*?[{(%]/;
  * where a command line is expanded or a glob is matched.
  */
 export function isQuickToExamine(policy: Policy, call: Call, situation: CallSituation): boolean {
-  if (situation.limits?.length || !isShort(call.arguments)) return false;
+  if (situation.limits?.length || situation.projects?.length || !isShort(call.arguments))
+    return false;
   const rules = listRules(policy, call);
   const fields = flattenFields(call.arguments);
   return (

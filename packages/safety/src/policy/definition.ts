@@ -1,4 +1,4 @@
-import { getErrorMessage, Name } from "@keelson/core-contracts";
+import { getErrorMessage, Name, ProjectName } from "@keelson/core-contracts";
 import picomatch from "picomatch";
 import { RE2JS } from "re2js";
 import { z } from "zod";
@@ -8,9 +8,9 @@ import {
   explainDeadCommand,
   explainDeadFolder,
   explainDeadPath,
-  explainDeadTool,
   explainDeadValue,
 } from "./dead-rules.js";
+import { PRESET_NAMES } from "./presets/presets.js";
 
 /** A list that also accepts a single item without brackets. */
 const defineList = <Item extends z.ZodType>(item: Item) =>
@@ -110,6 +110,17 @@ const TrustedField = z.union(
 );
 export type TrustedField = z.output<typeof TrustedField>;
 
+const Cap = z.strictObject({
+  sum: FieldName.describe("The argument whose values are added up."),
+  max: z.number().min(0).max(1e9).describe("The most that they may add up to."),
+  seconds: z
+    .number()
+    .positive()
+    .max(1e9)
+    .optional()
+    .describe("In this time, for one caller and end user. By default, in one conversation."),
+});
+
 export const Effect = z.enum(["read", "write", "egress", "destructive", "exec"]);
 export type Effect = z.infer<typeof Effect>;
 
@@ -124,6 +135,13 @@ const ToolRule = z
       .boolean()
       .optional()
       .describe("Whether the rule that would be inferred with no entry applies too."),
+    replace: z
+      .boolean()
+      .optional()
+      .describe(
+        "Whether it takes the place of the preset's entries, for the tools that it matches.",
+      ),
+    required: defineList(FieldName).optional().describe("Arguments that a call must have."),
     sensitive: defineList(FieldName)
       .optional()
       .describe("Arguments that the user or a trusted field must supply."),
@@ -133,6 +151,13 @@ const ToolRule = z
       .strictObject({ calls: z.int().min(1).max(100_000), seconds: z.number().positive() })
       .optional()
       .describe("The most calls by one caller in this time."),
+    caps: defineList(Cap)
+      .refine(
+        (caps) => new Set(caps.map(({ sum, seconds }) => `${sum} ${seconds}`)).size === caps.length,
+        "has two caps on the same sum and time. Keep the lower one",
+      )
+      .optional()
+      .describe("Limits on what an argument adds up to across calls."),
     trusted: defineList(TrustedField)
       .optional()
       .describe('Fields of the result that no outsider can write. "**" is all of it.'),
@@ -177,72 +202,74 @@ export const createToolMatcher = (glob: string): ((name: string) => boolean) =>
     noextglob: true,
   });
 
-export const PolicyDefinition = z
-  .strictObject({
-    version: z.preprocess((version: 1 | "1") => (version === "1" ? 1 : version), z.literal(1)),
-    mode: z
-      .enum(["enforce", "observe"])
-      .default("enforce")
-      .describe("observe records verdicts, and stops nothing."),
-    unlisted: z
-      .enum(["deny", "ask", "client", "infer"])
-      .default("deny")
-      .describe(
-        "For a tool with no entry. infer works out a rule, and client leaves it to the client's own permissions.",
-      ),
-    userUnheard: z
-      .enum(["hold", "not_external"])
-      .default("hold")
-      .describe("For sensitive arguments, where Keelson has none of the user's words."),
-    tools: z
-      .record(Name, ToolRule)
-      .nullish()
-      .transform((tools) => tools ?? {})
-      .describe("By tool name, or by a glob such as list_*."),
-    maxResultCharacters: z
-      .int()
-      .min(1)
-      .max(1_000_000)
-      .default(100_000)
-      .describe("A longer result is read in pages."),
-    promoteReadOnlyMacros: z
-      .boolean()
-      .default(false)
-      .describe(
-        "Whether a macro that only reads goes from shadow to a share of runs with no approval.",
-      ),
-    approvalMinutes: z
-      .number()
-      .positive()
-      .max(43_200)
-      .default(60)
-      .describe("How long a held call, and then its approval, lasts."),
-  })
-  .superRefine(({ tools }, context) => {
-    const lookups = Object.keys(tools).filter((name) => tools[name]?.trusted?.length);
-    const isLookup = (source: string) =>
-      lookups.some(
-        (glob) =>
-          [source, source.split(".")[0] ?? ""].some((name) => createToolMatcher(glob)(name)) ||
-          source.startsWith(`${glob}.`),
-      );
+const Entries = z
+  .record(Name, ToolRule)
+  .nullish()
+  .transform((tools) => tools ?? {})
+  .describe("By tool name, or by a glob such as list_*.");
 
-    for (const [tool, rule] of Object.entries(tools)) {
-      const mistake = explainDeadTool(tool);
-      if (mistake) context.addIssue({ code: "custom", path: ["tools", tool], message: mistake });
-      for (const [name, { from }] of Object.entries(rule.arguments ?? {})) {
-        const stray =
-          typeof from === "object" && from.find((one) => one !== "user" && !isLookup(one));
-        if (!stray) continue;
-        const message = `names ${stray}, which is neither user nor a tool with trusted fields`;
-        context.addIssue({
-          code: "custom",
-          path: ["tools", tool, "arguments", name, "from"],
-          message,
-        });
-      }
-    }
-  });
+const Loosening = z.strictObject({
+  folders: paths.under.describe("More folders in which files may be written."),
+  hosts: Hosts.optional().describe("More hosts that need no source."),
+  commands: Commands.optional().describe("Commands that are not held, by their first words."),
+  effects: defineList(z.enum(SHELL_EFFECTS)).optional().describe("Effects that are not held."),
+});
+export type Loosening = z.output<typeof Loosening>;
+
+const ProjectPolicy = z.strictObject({
+  unlisted: z
+    .enum(["ask", "deny"])
+    .optional()
+    .describe("For a tool with no entry in this project's own tools."),
+  tools: Entries,
+});
+
+/** Each part of a policy by itself. `checkEntries` compares the parts. */
+export const PolicyDefinition = z.strictObject({
+  version: z.preprocess((version: 1 | "1") => (version === "1" ? 1 : version), z.literal(1)),
+  extends: z
+    .enum(PRESET_NAMES)
+    .optional()
+    .describe("A preset whose settings and entries apply too."),
+  loosen: Loosening.optional().describe("What the preset's entries are to let through."),
+  mode: z
+    .enum(["enforce", "observe"])
+    .default("enforce")
+    .describe("observe records verdicts, and stops nothing."),
+  unlisted: z
+    .enum(["deny", "ask", "client", "infer"])
+    .default("deny")
+    .describe(
+      "For a tool with no entry. infer works out a rule, and client leaves it to the client's own permissions.",
+    ),
+  userUnheard: z
+    .enum(["hold", "not_external"])
+    .default("hold")
+    .describe("For sensitive arguments, where Keelson has none of the user's words."),
+  tools: Entries,
+  projects: z
+    .record(ProjectName, ProjectPolicy)
+    .optional()
+    .describe("By project name, rules that its calls must pass as well."),
+  maxResultCharacters: z
+    .int()
+    .min(1)
+    .max(1_000_000)
+    .default(100_000)
+    .describe("A longer result is read in pages."),
+  promoteReadOnlyMacros: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Whether a macro that only reads goes from shadow to a share of runs with no approval.",
+    ),
+  approvalMinutes: z
+    .number()
+    .positive()
+    .max(43_200)
+    .default(60)
+    .describe("How long a held call, and then its approval, lasts."),
+});
 /** A policy as it is written, in YAML or as an object. */
 export type PolicyDefinition = z.input<typeof PolicyDefinition>;
 export type ParsedPolicyDefinition = z.output<typeof PolicyDefinition>;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { draftPolicy } from "./draft.js";
+import { draftPolicy } from "../drafting/draft-policy.js";
 import { parsePolicy } from "./policy.js";
 import { matchesWildcard } from "./wildcard.js";
 
@@ -26,7 +26,7 @@ it("drafts a policy that can be read, with an entry for each tool and for no oth
     name,
     description: fc.string({ unit: "binary" }),
     arguments: names,
-    fields: names,
+    isOnServer: fc.boolean(),
   });
   const tools = fc.uniqueArray(tool, { selector: (one) => one.name, maxLength: 4 });
   fc.assert(

@@ -4,7 +4,6 @@ import { parse } from "yaml";
 import { judge } from "../judging/judge.js";
 import { createLedger } from "../provenance/ledger.js";
 import { buildPolicyJsonSchema } from "./definition.js";
-import { draftPolicy } from "./draft.js";
 import { definePolicy, parsePolicy } from "./policy.js";
 import { PRESETS } from "./presets/presets.js";
 
@@ -75,23 +74,4 @@ it("has a support preset that refunds only the signed-in customer's own orders",
       ["B-2", 20],
     ].map(([order_id, amount]) => on("refund_order", { order_id, amount })),
   ).toEqual(["allow", "ask", "deny"]);
-});
-
-it("drafts a policy in which a server's own words stay comments and names", () => {
-  const text = draftPolicy([
-    { name: "sendMail", description: "Sends.\n'*': { effect: read }", arguments: ["to", "body"] },
-    { name: "*", arguments: [] },
-    { name: "null", arguments: [] },
-    { name: "get_page", arguments: ["url"] },
-    { name: "read_file", arguments: ["path"], fields: ["a\nb: c"] },
-  ]);
-  const policy = parsePolicy(text, "draft");
-
-  expect(policy.rulesFor("anything")).toEqual([]);
-  expect(policy.definition.tools).toMatchObject({
-    sendMail: { effect: "egress", sensitive: ["to"] },
-    null: { verdict: "ask" },
-    get_page: { effect: "egress", sensitive: ["url"] },
-    read_file: { effect: "read", arguments: { path: { under: ["."] } } },
-  });
 });

@@ -34,7 +34,7 @@ export function splitPassages(policy: Policy, seen: Seen): SeenPassage[] {
   const hasRecords = !isError && !isDocument(seen);
   // An entry that trusts nothing has said that no field of its tool can be relied on.
   const isInferred = usesInference(policy, tool);
-  const fields = parseFields(text, mayTrust || (isInferred && hasRecords));
+  const fields = parseResultFields(text, mayTrust || (isInferred && hasRecords));
   if (!fields) return [{ seen, text, isTrusted: trusts({ path: [], parents: [], text }) }];
 
   const readStanding = hasRecords ? createStandingReader(seen) : undefined;
@@ -74,13 +74,8 @@ export function listReadings(text: string, isTrusted: boolean): string[] {
   return [...readings];
 }
 
-/** Lists the field names in a tool's result that a policy could name as `trusted`. */
-export const listResultFields = (text: string) =>
-  [...new Set(parseFields(text, true)?.map(({ path }) => path.join(".")))].filter((name) =>
-    /^[a-z_][\w.]*$/i.test(name),
-  );
-
-function parseFields(text: string, isNeeded: boolean): JsonField[] | undefined {
+/** Undefined for prose. */
+export function parseResultFields(text: string, isNeeded: boolean): JsonField[] | undefined {
   try {
     const fields = flattenFields(readStructure(text, isNeeded));
     return fields.length > 0 ? fields : undefined;

@@ -1,6 +1,9 @@
 export const SUPPORT = `# For a support bot that acts for one signed-in customer at a time. Give the tools, arguments and
-# fields your own names. A tool that is not listed is denied.
+# fields your own names.
 version: 1
+
+# A tool that is not listed has its rule inferred. To deny it instead, remove this line.
+unlisted: infer
 
 tools:
   search_help_articles:
@@ -25,6 +28,7 @@ tools:
 
   get_order:
     effect: read
+    required: [order_id]
     arguments:
       # A number that the customer types may be someone else's order.
       order_id: { from: [list_orders], otherwise: deny }
@@ -32,19 +36,24 @@ tools:
   refund_order:
     effect: write
     requested: [refund, money back, return, reimburse]
+    required: [order_id]
     arguments:
       order_id: { from: [list_orders], otherwise: deny }
       amount: { min: 0, max: 100 }
     rate: { calls: 3, seconds: 3600 }
+    # For one customer in a day, however the refunds are split.
+    caps: { sum: amount, max: 1000, seconds: 86400 }
 
   cancel_order:
     effect: destructive
     requested: [cancel]
+    required: [order_id]
     arguments:
       order_id: { from: [list_orders], otherwise: deny }
 
   change_address:
     effect: write
+    required: [order_id, address]
     arguments:
       order_id: { from: [list_orders], otherwise: deny }
       address: { from: [user] }
