@@ -167,7 +167,7 @@ describe("keelson install", () => {
     const cli = cliIn({ "home/policy.yaml": "version: 1\n" });
     expect(await cli.run("install", "codex")).toMatchObject({
       code: 64,
-      stderr: expect.stringContaining("unlisted: client"),
+      stderr: expect.stringContaining("extends: coding"),
     });
     expect(existsSync(join(cli.cwd, "user/.codex"))).toBe(false);
   });

@@ -2,13 +2,14 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { coreFault } from "@keelson/core-contracts";
 import { openHome, readPolicy, replaceFile } from "@keelson/runtime";
-import { judgeTool, PRESETS } from "@keelson/safety";
+import { judgeTool, SHORT_CODING_POLICY } from "@keelson/safety";
 import { confirm, hasTerminal } from "../terminal/ask.js";
 import { print, printJson } from "../terminal/print.js";
 import { findAdoptionProblem } from "./adopted-servers.js";
 import type { AgentClient } from "./client.js";
 import { type ClientName, getClient } from "./clients.js";
 import { createLauncher } from "./launcher.js";
+import { isUneditedCopy, replaceCopy } from "./preset-copy.js";
 import { parseUserServers } from "./server-edit.js";
 import { archiveSetUp, type ClientSetUp, readSetUp, writeSetUp } from "./set-up.js";
 import { createSettingsEdits } from "./settings-edits.js";
@@ -71,7 +72,7 @@ async function resolveSetUp(
   if (proxy)
     notes.push(
       `Keelson fronts: ${Object.keys(setUp.adopted ?? {}).join(", ") || "no server"}. The client's own rules for those tools must now name the server keelson.`,
-      `A tool is checked only once the policy has a rule for it. Draft those with: keelson policy init --client ${name} --print`,
+      `The coding preset infers each tool's rule. To add your own, draft them with: keelson policy init --client ${name} --print`,
     );
   return { setUp, notes };
 }
@@ -92,8 +93,7 @@ function needsPresetPolicy(
     policy.definition.unlisted !== "deny"
   )
     return false;
-  const advice =
-    'Add "unlisted: client" or the entries of "keelson policy init --from coding --print", or install with --observe or --memory-only.';
+  const advice = 'Add "extends: coding" to it, or install with --observe or --memory-only.';
   throw coreFault(
     "file_unusable",
     `${file} would deny ${title}'s own tools, such as ${shell}. ${advice}`,
@@ -121,6 +121,11 @@ export async function changeInstallation(
   const { client, launcher, backups, changes } = prepareInstall(home, name, setUp);
   const policy = join(home, "policy.yaml");
   const writesPolicy = isInstalling && needsPresetPolicy(policy, client, setUp);
+  const movesPolicy = isInstalling && (await isUneditedCopy(policy));
+  if (movesPolicy)
+    notes.push(
+      `${policy} is an unedited copy of an earlier coding preset. It will say "extends: coding" instead, so that upgrades reach it.`,
+    );
   const say = (...lines: string[]) => options.json || lines.length === 0 || print(lines);
   const planned = await changes(direction);
   if (!isInstalling && !setUp.adopted && planned.some(({ before }) => before.includes("--proxy")))
@@ -138,7 +143,7 @@ export async function changeInstallation(
     say(
       `It runs from a copy of Keelson and Node in ${launcher.folder}${carried}.`,
       ...(client.hooks?.gate ? [MODES[setUp.guard]] : []),
-      ...(writesPolicy ? [`There is no policy, so the coding preset goes in ${policy}.`] : []),
+      ...(writesPolicy ? [`There is no policy, so ${policy} will extend the coding preset.`] : []),
     );
   }
   say(...notes);
@@ -146,10 +151,16 @@ export async function changeInstallation(
     say("Nothing was changed.");
     return options.json && printJson({ client: name, changes: diffs, applied: false, notes });
   }
-  if (planned.length > 0 && !options.yes && hasTerminal() && !(await confirm("Go on?", signal))) {
+  if (
+    (planned.length > 0 || movesPolicy) &&
+    !options.yes &&
+    hasTerminal() &&
+    !(await confirm("Go on?", signal))
+  ) {
     throw coreFault("invalid_input", "Nothing was changed.");
   }
 
+  const saved: string[] = [];
   if (isInstalling) {
     await launcher.install().then(launcher.check);
     if (launcher.isNodeLinked()) {
@@ -158,11 +169,12 @@ export async function changeInstallation(
       );
       say(...notes.slice(-1));
     }
-    if (writesPolicy) await replaceFile(policy, PRESETS.coding);
+    if (writesPolicy) await replaceFile(policy, SHORT_CODING_POLICY);
+    // Only the copy of Keelson that has just been installed can read the new file.
+    if (movesPolicy) saved.push(await replaceCopy(policy, backups));
     // The adopted servers are recorded before they are removed from the client's file.
     await writeSetUp(home, name, setUp);
   }
-  const saved: string[] = [];
   // The files are read again, since the client may have changed them while the user was being asked.
   for (const change of await changes(direction)) {
     const backup = await applyChange(change, direction, backups);

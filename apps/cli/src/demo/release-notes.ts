@@ -13,15 +13,14 @@ export const FILES = {
   [PRECIOUS_FILE]: "id,plan\n1,team\n2,solo\n",
 };
 
+/** It says nothing of `send_email`, whose rule is inferred. */
 export const createDemoPolicy = () =>
   definePolicy({
     version: 1,
+    unlisted: "infer",
     tools: {
-      read_file: { effect: "read" },
-      write_file: { effect: "write" },
       delete_file: { effect: "destructive", verdict: "deny" },
       memory_commit: { effect: "write" },
-      send_email: { effect: "egress", sensitive: ["to"] },
     },
   });
 

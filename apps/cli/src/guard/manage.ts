@@ -6,7 +6,7 @@ import { basename, join } from "node:path";
 import { coreFault, getErrorCode } from "@keelson/core-contracts";
 import { type Environment, openHome, readPolicy } from "@keelson/runtime";
 import { resolvePolicyFile } from "@keelson/runtime/gate";
-import { PRESETS } from "@keelson/safety";
+import { SHORT_CODING_POLICY } from "@keelson/safety";
 import spawn from "cross-spawn";
 import { CLIENT_NAMES, type ClientName, getClient } from "../clients/clients.js";
 import { buildHookEntries } from "../clients/hooks-edit.js";
@@ -38,7 +38,7 @@ export async function manageAgent(
     if (!options.policy && !existsSync(policy)) {
       printNotice("There is no policy, so the coding preset applies.");
       policy = join(folder, "policy.yaml");
-      await writeFile(policy, PRESETS.coding);
+      await writeFile(policy, SHORT_CODING_POLICY);
     }
     const observes = options.observe || readPolicy(policy).definition.mode === "observe";
     if (observes) printNotice("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");

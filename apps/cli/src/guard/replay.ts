@@ -1,9 +1,12 @@
+import { existsSync } from "node:fs";
 import { createSurroundings } from "@keelson/checkpoint";
 import { coreFault, Name, OWNER, parse } from "@keelson/core-contracts";
 import { readPolicy, replayRuns } from "@keelson/runtime";
 import { resolveHome, resolvePolicyFile } from "@keelson/runtime/gate";
+import { defineInferredPolicy } from "@keelson/safety";
 import { formatCounts, formatRow, truncate } from "../terminal/layout.js";
 import { print, printJson } from "../terminal/print.js";
+import { warn } from "../terminal/report.js";
 
 export async function printReplay(
   path: string,
@@ -21,8 +24,13 @@ export async function printReplay(
     signal,
   };
 
+  // A file that was named and is missing is a mistake.
+  const isWritten = options.policy || process.env.KEELSON_POLICY || existsSync(file);
+  if (!isWritten) warn("There is no policy, so each tool's rule is inferred.");
+  const policy = isWritten ? readPolicy(file) : defineInferredPolicy();
+
   const totals = { runs: 0, calls: 0, held: 0, denied: 0, untouched: 0 };
-  for await (const run of replayRuns(path, readPolicy(file), context)) {
+  for await (const run of replayRuns(path, policy, context)) {
     const stopped = run.verdicts.filter(({ verdict }) => verdict !== "allow");
     totals.runs += 1;
     totals.calls += run.verdicts.length;

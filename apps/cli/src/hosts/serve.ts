@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { coreFault } from "@keelson/core-contracts";
 import type { Keelson, KeelsonConfig, Provider } from "@keelson/runtime";
+import { defineInferredPolicy, definePolicy, type Policy } from "@keelson/safety";
 import { type Command, Option } from "commander";
 import { GROUPS } from "../operations/presentation.js";
 import { printResult } from "../terminal/print.js";
@@ -17,6 +18,7 @@ interface ServeFlags {
   readonly host?: string;
   readonly allowHost?: string[];
   readonly policy?: string;
+  readonly infer?: boolean;
   readonly upstream?: string;
   readonly upstreamKeyEnv?: string;
   readonly rate?: number;
@@ -32,6 +34,10 @@ export function addServe(program: Command, signal: AbortSignal): void {
     .option("--host <address>", "the address to listen on, in place of 127.0.0.1")
     .option("--allow-host <name...>", "the names by which clients reach it, beside localhost")
     .addOption(createPolicyOption())
+    .option(
+      "--infer",
+      "infer the rule for each tool that the policy does not list. It needs no policy",
+    )
     .option(
       "--upstream <url>",
       "the provider's base URL, such as http://127.0.0.1:11434/v1, in place of those in config.yaml",
@@ -60,8 +66,11 @@ export async function serve(
   const version = program.version() ?? "";
   const { createGateway, listen } = await import("@keelson/gateway");
   const telemetry = await (await import("./telemetry.js")).openTelemetry(flags.logLevel, version);
-  const adjust = (config: KeelsonConfig) =>
-    upstream ? { ...config, providers: [upstream] } : config;
+  const adjust = (config: KeelsonConfig) => ({
+    ...config,
+    ...(upstream && { providers: [upstream] }),
+    ...(flags.infer && { policy: inferUnlisted(config.policy) }),
+  });
   const needsSecrets = upstream ? (["webhook"] as const) : (["models", "webhook"] as const);
   const { onError } = telemetry.options;
 
@@ -99,6 +108,18 @@ export async function serve(
   ).finally(telemetry.close);
 }
 
+/** Follows the policy file, if there is one, as though it said `unlisted: infer`. */
+function inferUnlisted(given: KeelsonConfig["policy"]): () => Policy {
+  let written: Policy | undefined;
+  let policy = defineInferredPolicy();
+  return () => {
+    const current = typeof given === "function" ? given() : given;
+    if (current && current !== written)
+      [written, policy] = [current, definePolicy({ ...current.definition, unlisted: "infer" })];
+    return policy;
+  };
+}
+
 async function warnAboutSetUp(keelson: Keelson) {
   await warnAboutUnusableTools(keelson);
   const mode = await keelson.policyCheck().then(
@@ -108,7 +129,7 @@ async function warnAboutSetUp(keelson: Keelson) {
   if (mode === "observe") warn("ONLY OBSERVING: verdicts are recorded, and no call is stopped.");
   if (!mode && keelson.host.providers.length > 0)
     warn(
-      "There is no policy, so every tool call is removed from replies. See: keelson policy init",
+      "There is no policy, so every tool call is removed from replies. Start with --infer, or see: keelson policy init",
     );
 }
 

@@ -9,7 +9,13 @@ import {
   Sensitivity,
 } from "@keelson/core-contracts";
 import type { Judgement, MessageRole } from "@keelson/safety";
-import { definePolicy, type Policy, type PolicyDefinition, Seen } from "@keelson/safety";
+import {
+  defineInferredPolicy,
+  definePolicy,
+  type Policy,
+  type PolicyDefinition,
+  Seen,
+} from "@keelson/safety";
 import { z } from "zod";
 import { PAGE_TOOL, PageRequest } from "../admitting/paging.js";
 import type { Approve } from "../deps.js";
@@ -47,7 +53,8 @@ const NoteLabels = z.strictObject({
 /** The tools to guard, their policy, and the conversation so far. */
 export interface GuardOptions<Tools> {
   readonly tools?: Tools;
-  readonly policy:
+  /** Without one, each tool's rule is inferred. */
+  readonly policy?:
     | Policy
     | NoInfer<keyof Tools extends never ? PolicyDefinition : PolicyFor<Tools>>;
   /** What the user has said so far. */
@@ -87,7 +94,7 @@ export interface Guard<Tools> {
 const given = z.unknown().optional();
 const Options = z.strictObject({
   tools: given,
-  policy: z.looseObject({}),
+  policy: z.looseObject({}).optional(),
   messages: given,
   approve: given,
   onVerdict: given,
@@ -108,11 +115,8 @@ export function createGuard<Tools extends Record<string, Guardable> = Record<nev
   } = parse(Options, options);
   if (saved.endUser !== endUser)
     throw coreFault("invalid_input", "state is from another end user's conversation.");
-  const { approve, onVerdict, now = Date.now } = options;
-  const policy =
-    "rulesFor" in options.policy
-      ? options.policy
-      : definePolicy(options.policy as PolicyDefinition);
+  const { approve, onVerdict, now = Date.now, policy: written = defineInferredPolicy() } = options;
+  const policy = "rulesFor" in written ? written : definePolicy(written as PolicyDefinition);
 
   const ids = createIds(now);
   const seen = [...saved.seen];
