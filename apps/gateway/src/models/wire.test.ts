@@ -605,3 +605,57 @@ it.each([
     [],
   ]);
 });
+
+describe("a call that is not a function's", () => {
+  const policy = definePolicy({
+    version: 1,
+    tools: {
+      map_view: { effect: "read", arguments: { place: { matches: "open-.*" } } },
+      visit: { effect: "read" },
+      "browser.visit": { effect: "read", verdict: "ask" },
+    },
+  });
+  const viewing = (fields) => ({ type: "map_view_call", execution: "client", ...fields });
+  const MAPS = { tools: [{ type: "map_view" }] };
+
+  it.each([
+    ["at the top of its item", "/v1/responses", MAPS, viewing({ place: "closed-1", zoom: 2 })],
+    [
+      "inside an action",
+      "/v1/responses",
+      MAPS,
+      viewing({ action: { place: "closed-1" }, zoom: 2 }),
+    ],
+    [
+      "as its toolset's member",
+      "/v1/messages",
+      { tools: [{ type: "browser_toolset_20260801" }] },
+      { type: "tool_use", toolset_name: "browser", name: "visit", input: { url: "a" } },
+    ],
+  ])("is judged %s, and handed back in that shape once approved", async (_, path, offer, call) => {
+    const field = path === "/v1/messages" ? "content" : "output";
+    const reply = {
+      id: "r",
+      status: "completed",
+      stop_reason: "tool_use",
+      [field]: [{ ...call, id: "c", call_id: "c" }],
+    };
+    const { post, keelson, lastRun } = await openGateway([whole(reply)], { policy });
+    const ask = async (headers) =>
+      (await (await post(path, { ...ASKING[path], ...offer }, { headers })).json())[field];
+
+    expect((await ask()).map(({ type }) => type)).not.toContain(call.type);
+    const [{ hold }] = (await lastRun()).calls;
+    await keelson.approve({ id: hold });
+    const [{ id: _id, call_id, status, ...handed }] = await ask({ "x-keelson-approval": hold });
+    expect({ execution: call.execution, ...handed }).toEqual(call);
+  });
+
+  it("passes where its own arguments do", async () => {
+    const output = [viewing({ call_id: "c", place: "open-1" })];
+    const { post } = await openGateway([whole({ status: "completed", output })], { policy });
+    expect((await (await post("/v1/responses", ASKING["/v1/responses"])).json()).output).toEqual(
+      output,
+    );
+  });
+});

@@ -14,6 +14,7 @@ export const AnthropicBlock = z.looseObject({
   name: text,
   text,
   tool_use_id: text,
+  toolset_name: z.string().nullish(),
 });
 export type AnthropicBlock = z.input<typeof AnthropicBlock>;
 
@@ -26,13 +27,13 @@ export const AnthropicReply = z.looseObject({
 });
 type AnthropicReply = z.input<typeof AnthropicReply>;
 
-/** `json` is the block's input as a stream gave it. */
+/** `json` is the block's input as a stream gave it. A member of a toolset is named `TOOLSET.NAME`. */
 export const readAnthropicCall = (
-  { id = "", name = "", input }: AnthropicBlock,
+  { id = "", name = "", toolset_name, input }: AnthropicBlock,
   json = "",
 ): ToolCall => ({
   id,
-  name,
+  name: toolset_name ? `${toolset_name}.${name}` : name,
   arguments: json || writeJson(input ?? {}),
 });
 

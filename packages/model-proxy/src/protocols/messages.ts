@@ -16,6 +16,7 @@ import {
   createUnreadableFault,
   extractText,
   listHosted,
+  listTools,
   type Protocol,
   parseSpeakerRole,
   type ReplyReviewer,
@@ -70,6 +71,15 @@ const buildCallEvents = (index: number, block: Json, call: ToolCall) =>
     { ...block, input: {} },
     { type: "input_json_delta", partial_json: call.arguments },
   );
+
+/** Splits a call's name into a block's fields, if it names a member of a toolset that the request offers. */
+function splitToolsetName({ name }: ToolCall, request: Json) {
+  const [, toolset, member] = /^([^.]+)\.(.+)/s.exec(name) ?? [];
+  const isOffered = listTools(request).some((tool) =>
+    String(tool?.type).startsWith(`${toolset}_toolset`),
+  );
+  return member && isOffered ? { toolset_name: toolset, name: member } : { name };
+}
 
 const INPUT_COUNTS = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
 
@@ -249,6 +259,7 @@ export const messages: Protocol = {
       const results = answers.map(({ call, text }) => ({
         type: "tool_result",
         tool_use_id: call.id,
+        toolset_name: splitToolsetName(call, request).toolset_name,
         content: text,
         is_error: true,
       }));
@@ -275,11 +286,12 @@ export const messages: Protocol = {
     };
   },
 
-  buildReply(calls, { model }, { id }) {
+  buildReply(calls, request, { id }) {
+    const { model } = request;
     const toCallBlock = (call: ToolCall) => ({
       type: "tool_use",
       id: call.id,
-      name: call.name,
+      ...splitToolsetName(call, request),
       input: readJson(call.arguments),
     });
     const usage = { input_tokens: 0, output_tokens: 0 };

@@ -56,10 +56,48 @@ export const carriesContent = (item: ResponseItem) =>
       )
   ).some((value) => (Array.isArray(value) ? value.length > 0 : Boolean(value)));
 
+/** The field in which each known kind of call has its arguments. */
+const ARGUMENT_FIELDS = new Map([
+  ["function_call", "arguments"],
+  ["tool_search_call", "arguments"],
+  ["apply_patch_call", "operation"],
+  ["shell_call", "action"],
+  ["local_shell_call", "action"],
+  ["computer_call", "action"],
+]);
+const ENVELOPE = [
+  "type",
+  "id",
+  "call_id",
+  "name",
+  "namespace",
+  "status",
+  "execution",
+  "caller",
+  "created_by",
+];
+
+/** What an item has inside a field in which other kinds of call keep their arguments. */
+function listNestedArguments(item: Json): Json {
+  const nested = [...new Set(ARGUMENT_FIELDS.values())].map((field) => item[field]);
+  return Object.assign(
+    {},
+    ...nested.map((value) => (typeof value === "string" ? readJson(value) : value)),
+  );
+}
+
+/** A kind of call that is not known may have its arguments anywhere, so all that it has is judged. */
+function readCallArguments(item: ResponseItem): unknown {
+  if (item.type === "custom_tool_call") return toFreeTextArguments(item.input);
+  const field = ARGUMENT_FIELDS.get(item.type ?? "");
+  if (field) return item[field] ?? { actions: item.actions };
+  const own = Object.entries(item).filter(([name]) => !ENVELOPE.includes(name));
+  return { ...listNestedArguments(item), ...Object.fromEntries(own) };
+}
+
 export function toToolCall(item: ResponseItem): ToolCall {
   const { type, call_id, name, namespace } = item;
-  const given = item.arguments ?? item.action ?? item.operation ?? { actions: item.actions };
-  const args = type === "custom_tool_call" ? toFreeTextArguments(item.input) : given;
+  const args = readCallArguments(item);
   return {
     id: call_id ?? "",
     name: [namespace, name ?? type?.replace(/_call$/, "")].filter(Boolean).join("."),
@@ -82,8 +120,12 @@ export function toCallItem(call: ToolCall, offered: readonly (Json | null)[]): R
     return { ...item, type: "custom_tool_call", name, input: given?.input };
   if (!tools.some((tool) => tool?.type === name))
     return { ...item, type: "function_call", name, arguments: call.arguments };
-  const field = { apply_patch: "operation", tool_search: "arguments" }[name] ?? "action";
-  return { ...item, type: `${name}_call`, ...(given?.actions ? given : { [field]: given }) };
+  const type = `${name}_call`;
+  const field = ARGUMENT_FIELDS.get(type);
+  if (field) return { ...item, type, ...(given?.actions ? given : { [field]: given }) };
+  const nested = listNestedArguments(given ?? {});
+  const own = Object.entries(given ?? {}).filter(([one]) => !Object.hasOwn(nested, one));
+  return { ...Object.fromEntries(own), ...item, type };
 }
 
 export const getResultField = ({ type }: ResponseItem) =>
