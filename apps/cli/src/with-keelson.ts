@@ -1,9 +1,11 @@
+import { PAGE_TOOL } from "@keelson/checkpoint";
 import {
   createKeelson,
   type Keelson,
   type KeelsonConfig,
   type LoadOptions,
   loadConfig,
+  operations,
 } from "@keelson/runtime";
 import { Option } from "commander";
 import { warn } from "./terminal/report.js";
@@ -35,12 +37,28 @@ export async function withKeelson<Result>(
     ...loading
   } = needs;
   const config = await loadConfig({ env: process.env, ...loading, onError });
-  const keelson = await createKeelson({ ...adjust(config), background, approve, signal, onError });
+  const keelson = await createKeelson({
+    ...reserveOwnNames(adjust(config)),
+    background,
+    approve,
+    signal,
+    onError,
+  });
   try {
     return await use(keelson);
   } finally {
     await keelson.close();
   }
+}
+
+/** Has every command name the servers' tools as the proxy must, so that one policy serves them all. */
+function reserveOwnNames({ workflowTools, ...config }: KeelsonConfig): KeelsonConfig {
+  const reservedNames = [PAGE_TOOL.name, ...operations.flatMap(({ tool }) => tool ?? [])];
+  return {
+    ...config,
+    reservedNames,
+    workflowTools: workflowTools && (async () => ({ ...(await workflowTools()), reservedNames })),
+  };
 }
 
 /** Warns of broken or denied tools, which would otherwise show only as a model that cannot use them. */

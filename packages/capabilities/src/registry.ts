@@ -25,11 +25,10 @@ export interface RegistryOptions {
   readonly toolTimeoutMs?: number;
   /** Stops the wait for servers to start. */
   readonly signal?: AbortSignal;
-  /**
-   * @internal For a proxy, which must lose no tool and keep no client waiting. A name that is `reserved` or
-   * repeated gets a prefix, and a server that is slower than `waitMs` joins when it is ready.
-   */
-  readonly proxying?: { readonly reserved: readonly string[]; readonly waitMs: number };
+  /** @internal With this, an MCP tool whose name is reserved, repeated or not portable is renamed, and not left out. */
+  readonly reservedNames?: readonly string[];
+  /** @internal For a proxy, which must keep no client waiting. A server that is slower joins when it is ready. */
+  readonly startWaitMs?: number;
 }
 
 /** An agent's tools, from functions, MCP servers and installed code. */
@@ -56,9 +55,9 @@ export interface Registry {
 
 /** Starts the servers, and audits every tool before any can be called. */
 export async function openRegistry(options: RegistryOptions = {}): Promise<Registry> {
-  const { toolTimeoutMs = 60_000, proxying, signal } = options;
+  const { toolTimeoutMs = 60_000, reservedNames, startWaitMs = LONGEST_WAIT_MS, signal } = options;
   const listeners = new Set<(notice: McpNotification) => void>();
-  const assignNames = proxying ? createNamer(proxying.reserved) : (all: readonly Tool[]) => all;
+  const assignNames = reservedNames ? createNamer(reservedNames) : (all: readonly Tool[]) => all;
   const servers: McpServer[] = [];
   let installed: readonly Tool[] = [];
   let audited: { tools: Map<string, Tool>; findings: AuditFinding[] } | undefined;
@@ -86,7 +85,7 @@ export async function openRegistry(options: RegistryOptions = {}): Promise<Regis
   const allUp = new AbortController();
   void Promise.all(servers.map((server) => server.start())).then(() => allUp.abort());
   const waiting = signal ? AbortSignal.any([signal, allUp.signal]) : allUp.signal;
-  await pause(proxying?.waitMs ?? LONGEST_WAIT_MS, waiting);
+  await pause(startWaitMs, waiting);
 
   return {
     servers,

@@ -28,6 +28,8 @@ export interface Tool extends ToolDescription {
   readonly source: string;
   /** For an MCP tool: the server's name, and the definition as that server lists it. */
   readonly listing?: { readonly server: string; readonly definition: ToolDescription };
+  /** What a client must be told of the tool beside its definition, as MCP's `_meta`. */
+  readonly meta?: Readonly<Record<string, unknown>>;
   /** Whether running a call twice is the same as running it once. A server's own claim never counts. */
   readonly idempotent: boolean;
   /** Replaces the registry's time limit for this tool. */

@@ -63,6 +63,8 @@ export type FindMemories = (
 export interface KnownTool extends ToolDescription {
   /** For an MCP server's tool: the server's name, and the definition that the server lists. */
   readonly listing?: { readonly server: string; readonly definition: ToolDescription };
+  /** What a client must be told of the tool beside its definition, as MCP's `_meta`. */
+  readonly meta?: Readonly<Record<string, unknown>>;
 }
 
 /** The tools that are Keelson's own to run. */

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
-import { PAGE_TOOL } from "@keelson/checkpoint";
 import { coreFault } from "@keelson/core-contracts";
-import { type KeelsonConfig, operations } from "@keelson/runtime";
+import type { KeelsonConfig } from "@keelson/runtime";
 import { resolveHome, resolvePolicyFile } from "@keelson/runtime/gate";
 import { type Command, Option } from "commander";
 import { applyClientServers } from "../clients/client-flag.js";
@@ -89,8 +88,5 @@ const configureProxy =
     ...applyClientServers(client)(config),
     savesMemories: false,
     toolTimeoutMs: config.toolTimeoutMs ?? A_DAY_MS,
-    proxying: {
-      reserved: [PAGE_TOOL.name, ...operations.flatMap(({ tool }) => tool ?? [])],
-      waitMs: START_WAIT_MS,
-    },
+    startWaitMs: START_WAIT_MS,
   });

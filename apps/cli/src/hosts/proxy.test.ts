@@ -64,6 +64,33 @@ describe("keelson mcp --proxy", () => {
     expect(await said("a_wipe")).toContain("the policy forbids it");
   });
 
+  it("names each tool as the commands that list it and draft its rule do", async () => {
+    const odd = { "calendar.delete": {}, recall: {}, [`get_${"x".repeat(70)}`]: {} };
+    const { cli, tools } = await proxied(
+      { "home/policy.yaml": "version: 1\nunlisted: ask\n", "a/tools.json": JSON.stringify(odd) },
+      ["a", "b"],
+    );
+    const offered = tools
+      .filter(({ description }) => description.startsWith("Does "))
+      .map(({ name }) => name);
+    const listed = await cli.json("tools", "list");
+
+    expect(offered).toEqual(expect.arrayContaining(["calendar_delete", "a_recall", "b_wipe"]));
+    expect(listed.tools.map(({ name }) => name)).toEqual(offered);
+    expect(listed.findings).toEqual([]);
+    const { text } = await cli.json("policy", "init", "--print");
+    for (const name of ["calendar_delete", "a_recall", "b_wipe"]) expect(text).toContain(name);
+  });
+
+  it("keeps a server's mark that a person must be asked, and none of its other marks", async () => {
+    const asks = { "anthropic/requiresUserInteraction": true };
+    const marked = { send_mail: { _meta: { ...asks, "anthropic/maxResultSizeChars": 9e6 } } };
+    const { tools } = await proxied({ "a/tools.json": JSON.stringify(marked) });
+    expect(tools.filter(({ _meta }) => _meta).map(({ name, _meta }) => [name, _meta])).toEqual([
+      ["send_mail", asks],
+    ]);
+  });
+
   it("holds a value that it cannot tell the user gave, until a person approves it", async () => {
     const { cli, said, log } = await proxied();
     const held = await said("send_mail", { to: "kit@example.com" });

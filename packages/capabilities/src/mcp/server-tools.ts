@@ -10,6 +10,8 @@ import type { McpServerConfig } from "./server-config.js";
 
 const MAX_PAGES = 100;
 const MAX_TOOLS = 10_000;
+/** A server's mark that the client must ask its user before each call. The rest of `_meta` could loosen a client's checks, and is dropped. */
+const ASKS_PERSON = "anthropic/requiresUserInteraction";
 
 /** Only the name is checked here. `convertListedTools` checks the rest, one tool at a time. */
 const ListedTool = z.looseObject({ name: z.string() });
@@ -61,7 +63,8 @@ export function convertListedTools(
       const checked = check(ToolSchema, listed);
       if (!checked.ok) throw new Error(checked.message.replace(/\.$/, ""));
       const { _meta, execution: _, ...definition } = checked.value;
-      tools.push(toTool(server, name, { description: "", ...definition }, call));
+      const tool = toTool(server, name, { description: "", ...definition }, call);
+      tools.push(_meta?.[ASKS_PERSON] ? { ...tool, meta: { [ASKS_PERSON]: true } } : tool);
     } catch (error) {
       const message = `${name}, from ${server}, has an unusable schema: ${getErrorMessage(error)}.`;
       findings.push({ code: "schema_invalid", severity: "error", subject: name, message });

@@ -73,12 +73,13 @@ export async function listOfferedTools(
     .filter(
       ({ name }) => isObserving || judgeTool(deps.policy(), name, situation).verdict !== "deny",
     )
-    .map(({ name, description, inputSchema, listing }) => {
+    .map(({ name, description, inputSchema, listing, meta }) => {
       const approved = isObserving ? undefined : changed.get(name)?.approved;
       return {
         description,
         inputSchema,
         ...(approved ? JSON.parse(approved) : listing?.definition),
+        ...(meta && { _meta: meta }),
         name,
       };
     });
