@@ -1,4 +1,4 @@
-import type { ToolResult } from "@keelson/core-contracts";
+import type { ToolCall, ToolResult } from "@keelson/core-contracts";
 import type { Environment } from "@keelson/runtime";
 import type { AdmittedOutput } from "@keelson/safety";
 import type { HookPayload } from "../hooks/payload.js";
@@ -8,19 +8,30 @@ export type HookPhase = "start" | "prompt" | "reply" | "pause";
 
 /** The hooks around a tool call. */
 export interface GateHooks {
-  /** The command that starts the client (`program`), and the name of its shell tool (`shell`). */
-  readonly program: string;
+  /** The command that starts the client, if `keelson manage` can run it. */
+  readonly program?: string;
+  /** The name of its shell tool. */
   readonly shell: string;
-  readonly before: string;
+  /** The events that are hooked before a call, and after it. */
+  readonly before: readonly string[];
   readonly after: readonly string[];
-  /** The prefix that the client gives Keelson's own MCP tools, such as `mcp__keelson__`. */
-  readonly ownTools: string;
+  /** Further events that can refuse a call, which are understood if someone hooks them. */
+  readonly alsoBefore?: readonly string[];
   /** Whether the client can ask its user about a held call. */
   readonly asks: boolean;
-  stop(verdict: "ask" | "deny", reason: string): object;
-  readResult(payload: HookPayload): ToolResult;
+  /** The fields of a hook's entry that make the client refuse the call if the hook times out or crashes. */
+  readonly failClosed?: Readonly<Record<string, unknown>>;
+  /** What to print to raise no objection, for a client that needs an answer. */
+  readonly silence?: object;
+  /** Where a call fires two events: the other one, if that should judge it. Judging twice would use an approval up. */
+  findBetterEvent?(payload: HookPayload): string | undefined;
+  /** The call, with an MCP tool named `mcp__SERVER__TOOL`. */
+  readCall(payload: HookPayload, env: Environment): ToolCall | undefined;
+  stop(verdict: "ask" | "deny", reason: string, event: string): object;
+  /** Undefined if the call did not run. */
+  readResult(payload: HookPayload): ToolResult | undefined;
   /** What to print so that the model reads the admitted result instead. */
-  replace(admitted: AdmittedOutput, payload: HookPayload): object;
+  replace(admitted: AdmittedOutput, payload: HookPayload): object | undefined;
 }
 
 export interface ClientHooks {
@@ -29,7 +40,7 @@ export interface ClientHooks {
   /** The client's name for each event that is hooked. */
   readonly events: Readonly<Record<string, HookPhase>>;
   /** Builds one element of an event's list of hooks in the settings file. */
-  entry(command: string, timeoutSeconds: number): object;
+  entry(command: string, timeoutSeconds: number, more?: object): object;
   /** Top-level fields that the file also needs, such as Cursor's `version`. */
   readonly header?: Readonly<Record<string, unknown>>;
   /** Whether turns are read from the client's transcript, or from what each hook is told. */

@@ -2,14 +2,15 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { AgentClient, ClientHooks, UserMachine } from "./client.js";
-import { CLAUDE_CODE, CODEX, GEMINI } from "./gates.js";
+import { CURSOR } from "./cursor-gate.js";
+import { CLAUDE_CODE, CODEX, GEMINI, VSCODE } from "./gates.js";
 
 /* All that differs between clients, as data. */
 
 const createNestedEntry =
   (unitsPerSecond: number): ClientHooks["entry"] =>
-  (command, seconds) => ({
-    hooks: [{ type: "command", command, timeout: seconds * unitsPerSecond }],
+  (command, seconds, more) => ({
+    hooks: [{ type: "command", command, timeout: seconds * unitsPerSecond, ...more }],
   });
 
 const toClaudeAnswer: ClientHooks["answer"] = (hookEventName, { context, warning }) =>
@@ -85,6 +86,7 @@ const DESCRIPTIONS = {
       hooks: {
         file: join(folder, "hooks.json"),
         header: { version: 1 },
+        gate: CURSOR,
         turnsFrom: "payload",
         usesPowerShell: true,
         events: {
@@ -92,7 +94,7 @@ const DESCRIPTIONS = {
           beforeSubmitPrompt: "prompt",
           afterAgentResponse: "reply",
         },
-        entry: (command, timeout) => ({ command, timeout }),
+        entry: (command, timeout, more) => ({ command, timeout, ...more }),
         answer: (event, { context }) => ({
           additional_context: context,
           ...(event === "beforeSubmitPrompt" && { continue: true }),
@@ -110,6 +112,7 @@ const DESCRIPTIONS = {
       servers: { file: join(folder, "mcp.json"), under: "servers", fields: { type: "stdio" } },
       hooks: {
         file: join(machine.home, ".copilot", "hooks", "keelson.json"),
+        gate: VSCODE,
         turnsFrom: "transcript",
         usesPowerShell: true,
         events: {

@@ -4,12 +4,33 @@ import type { GateHooks } from "./client.js";
 
 /* How each client that can stop a call is told to. An allowed call gets no answer: "allow" would skip the user's own prompt. */
 
-const stopInClaudesForm: GateHooks["stop"] = (permissionDecision, permissionDecisionReason) => ({
-  hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason },
+const stopInClaudesForm: GateHooks["stop"] = (
+  permissionDecision,
+  permissionDecisionReason,
+  hookEventName,
+) => ({
+  hookSpecificOutput: { hookEventName, permissionDecision, permissionDecisionReason },
 });
 
+/** Names an MCP tool as Claude Code and Codex do, so that one policy entry serves every client. */
+export const formatMcpName = (server: string, tool: string) =>
+  `mcp__${server}__${tool}`.replace(/[^\w-]/g, "_");
+
+/** Gemini CLI and VS Code write `mcp_SERVER_TOOL`. VS Code does not say where the server's name ends, so it is taken to be one word. */
+const readCall: GateHooks["readCall"] = ({ call, server, serverTool }) => {
+  const [, firstWord, rest] = /^mcp_([^_]+)_(.+)/s.exec(call?.name ?? "") ?? [];
+  const [owner, tool] = [server ?? firstWord, serverTool ?? rest];
+  return call && owner && tool ? { ...call, name: formatMcpName(owner, tool) } : call;
+};
+
+/** The warning for a result that a client does not let a hook replace. One that is only long needs none. */
+export const describeUnhidden = ({ admission }: AdmittedOutput, client: string) =>
+  admission.outcome === "quarantine" && admission.reason === "too_large"
+    ? undefined
+    : `Keelson would have kept ${admission.outcome === "redact" ? "a credential in " : ""}this call's output from the model, which ${client} does not let a hook do.`;
+
 /** For a client that can only swap a result for a reason. */
-const asReason = ({ texts, handle }: AdmittedOutput) =>
+export const formatAsReason = ({ texts, handle }: AdmittedOutput) =>
   handle ? texts.join("\n") : `[The call ran. ${MARK_NOTICE}]\n${texts.join("\n")}`;
 
 /** Claude Code ignores a result that is not in its tool's own shape, so the notice takes the place of the longest text. */
@@ -31,9 +52,11 @@ function withNotice(result: unknown, notice: string): unknown {
 }
 
 export const CLAUDE_CODE: GateHooks = {
-  before: "PreToolUse",
+  // The second is for the commands that a skill runs as it loads.
+  before: ["PreToolUse", "PreSkillShellCommand"],
   after: ["PostToolUse", "PostToolUseFailure"],
-  ownTools: "mcp__keelson__",
+  failClosed: { onFailure: "block" },
+  readCall,
   asks: true,
   program: "claude",
   shell: "Bash",
@@ -56,9 +79,9 @@ export const CLAUDE_CODE: GateHooks = {
 
 /** Codex takes "ask" for a broken hook, and runs the tool. */
 export const CODEX: GateHooks = {
-  before: "PreToolUse",
+  before: ["PreToolUse"],
   after: ["PostToolUse"],
-  ownTools: "mcp__keelson__",
+  readCall,
   asks: false,
   program: "codex",
   shell: "Bash",
@@ -67,18 +90,43 @@ export const CODEX: GateHooks = {
     value: result,
     isError: (result as { isError?: unknown } | undefined)?.isError === true,
   }),
-  replace: (admitted) => ({ decision: "block", reason: asReason(admitted) }),
+  replace: (admitted) => ({ decision: "block", reason: formatAsReason(admitted) }),
 };
 
-/** Gemini CLI's reference has no "ask", and what it does not know it lets through. */
+/** What VS Code reports as the result of a call that its user turned down. */
+const TURNED_DOWN =
+  /^The user (?:chose to skip the tool call, they want to proceed without running it|cancelled the tool call\.)$/;
+
+/** VS Code shows the model a result even if a hook blocks it. */
+export const VSCODE: GateHooks = {
+  before: ["PreToolUse"],
+  after: ["PostToolUse"],
+  readCall,
+  asks: true,
+  shell: "run_in_terminal",
+  stop: stopInClaudesForm,
+  readResult: ({ result }) =>
+    typeof result === "string" && TURNED_DOWN.test(result)
+      ? undefined
+      : { value: result, isError: false },
+  replace(admitted) {
+    const systemMessage = describeUnhidden(admitted, "VS Code");
+    return systemMessage ? { systemMessage } : undefined;
+  },
+};
+
 export const GEMINI: GateHooks = {
-  before: "BeforeTool",
+  before: ["BeforeTool"],
   after: ["AfterTool"],
-  ownTools: "mcp_keelson_",
-  asks: false,
+  readCall,
+  asks: true,
   program: "gemini",
   shell: "run_shell_command",
-  stop: (_, reason) => ({ decision: "deny", reason }),
+  stop: (decision, reason) => ({
+    decision,
+    reason,
+    ...(decision === "ask" && { systemMessage: reason }),
+  }),
   readResult({ result }) {
     const { llmContent = result, error } = (result ?? {}) as {
       llmContent?: unknown;
@@ -95,5 +143,5 @@ export const GEMINI: GateHooks = {
       isError: Boolean(error),
     };
   },
-  replace: (admitted) => ({ decision: "deny", reason: asReason(admitted) }),
+  replace: (admitted) => ({ decision: "deny", reason: formatAsReason(admitted) }),
 };

@@ -6,11 +6,11 @@ import type { ClientSetUp } from "./set-up.js";
 import type { SettingsEdit } from "./settings-files.js";
 
 const Group = z.object({ hooks: z.array(z.unknown()) });
-const Hook = z.object({ command: z.string() });
+const Hook = z.looseObject({ command: z.string() });
 
 const HOOK_TIMEOUT_SECONDS = 20;
 
-const listGateEvents = ({ gate }: ClientHooks) => (gate ? [gate.before, ...gate.after] : []);
+const listGateEvents = ({ gate }: ClientHooks) => (gate ? [...gate.before, ...gate.after] : []);
 
 /** Lists the events to hook, each with its command and its entry for the client's settings file. */
 export function buildHookEntries(hooks: ClientHooks, words: string[], guards: boolean) {
@@ -20,14 +20,20 @@ export function buildHookEntries(hooks: ClientHooks, words: string[], guards: bo
     hooks.usesPowerShell && process.platform === "win32"
       ? "; if (-not $?) { exit 2 }"
       : " || exit 2";
+  const { before = [], alsoBefore = [], failClosed } = hooks.gate ?? {};
+  const enforces = !words.includes("--observe");
   const commands = [
-    ...Object.keys(hooks.events).map((event) => ({ event, command: line })),
+    ...Object.keys(hooks.events).map((event) => ({ event, command: line, more: undefined })),
     ...(guards ? listGateEvents(hooks) : []).map((event) => ({
       event,
-      command: words.includes("--observe") ? line : line + orRefuse,
+      command: enforces ? line + orRefuse : line,
+      more: enforces && [...before, ...alsoBefore].includes(event) ? failClosed : undefined,
     })),
   ];
-  return commands.map((one) => ({ ...one, entry: hooks.entry(one.command, HOOK_TIMEOUT_SECONDS) }));
+  return commands.map((one) => ({
+    ...one,
+    entry: hooks.entry(one.command, HOOK_TIMEOUT_SECONDS, one.more),
+  }));
 }
 
 export function createHooksEdit(
@@ -55,11 +61,11 @@ export function createHooksEdit(
       .flatMap((element, at) => {
         const group = Group.safeParse(element).data?.hooks ?? [element];
         return group.map((hook, n) => ({
-          command: Hook.safeParse(hook).data?.command ?? "",
+          fields: Hook.safeParse(hook).data,
           path: ["hooks", event, at, ...(group.length > 1 ? ["hooks", n] : [])],
         }));
       })
-      .filter((hook) => launcher.matches(hook.command))
+      .filter((hook) => launcher.matches(hook.fields?.command ?? ""))
       .reverse();
 
   return {
@@ -72,7 +78,10 @@ export function createHooksEdit(
           findOwnHooks(settings, event),
           wanted.find((one) => one.event === event),
         ];
-        if (ours.length === 1 && ours[0]?.command === own?.command) continue;
+        const isCurrent = Object.entries({ command: own?.command, ...own?.more }).every(
+          ([name, value]) => ours[0]?.fields?.[name] === value,
+        );
+        if (ours.length === 1 && isCurrent) continue;
         for (const { path } of ours) settings.remove(path);
         if (!own) continue;
         const { length } = settings.list(["hooks", event]);

@@ -52,7 +52,7 @@ export function addGuard(program: Command, signal: AbortSignal): void {
     .addOption(createPolicyOption())
     .addOption(
       new Option("--client <name>", "which agent it is, if its name does not tell").choices(
-        CLIENT_NAMES.filter((name) => getClient(name).hooks?.gate),
+        CLIENT_NAMES.filter((name) => getClient(name).hooks?.gate?.program),
       ),
     )
     .option("--observe", "Record verdicts, and stop nothing.")

@@ -44,7 +44,7 @@ describe("the hooks around a call", () => {
   it.each([
     ["claude-code", inClaudesForm("ask", naming)],
     ["codex", inClaudesForm("deny", naming)],
-    ["gemini", { decision: "deny", reason: naming }],
+    ["gemini", { decision: "ask", reason: naming, systemMessage: naming }],
   ])(
     "hold it in the words that %s honours, and say nothing once it is allowed",
     async (client, held) => {

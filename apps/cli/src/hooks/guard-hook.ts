@@ -20,11 +20,18 @@ import {
 import type { GateHooks } from "../clients/client.js";
 import { isPaused } from "../guard/pause.js";
 import { recordOutcome } from "../guard/tally.js";
+import { isHooked } from "./find-sender.js";
 import type { Hook } from "./hook-host.js";
-import { locateClient } from "./locate-client.js";
+import { findWorkspaceRoot, locateClient } from "./locate-client.js";
 import type { HookPayload } from "./payload.js";
 
 /* The checkpoint's part of a hook: a call, its result, or a prompt. */
+
+const OWN_TOOLS = "mcp__keelson__";
+
+/** Whether an event comes before its call, so that the answer can still stop that. */
+export const canRefuse = ({ before, alsoBefore = [] }: GateHooks, event: string) =>
+  before.includes(event) || alsoBefore.includes(event);
 
 /** What to print before or after a call. Printing nothing raises no objection, and leaves the client's own prompts in force. */
 export async function guardCall(
@@ -33,30 +40,44 @@ export async function guardCall(
   payload: HookPayload,
 ): Promise<object | undefined> {
   if (isPaused(hook.env)) return undefined;
-  const { event, call, server } = payload;
+  const { event } = payload;
+  const call = gate.readCall(payload, hook.env);
   if (!call) throw coreFault("invalid_input", "The hook was given no tool_name.");
-  const isBefore = event === gate.before;
-
+  const isBefore = canRefuse(gate, event);
+  const better = isBefore ? gate.findBetterEvent?.(payload) : undefined;
+  const judges = isBefore && !(better && isHooked(hook.name, better));
   // Keelson's own server judges and admits what it is asked, and must not use an approval up twice.
-  const isOwnTool = call.name.startsWith(gate.ownTools) && (server ?? "keelson") === "keelson";
-  if (isOwnTool && !isBefore) return undefined;
+  const isOwnTool = call.name.startsWith(OWN_TOOLS) && (payload.server ?? "keelson") === "keelson";
+  const result = gate.after.includes(event) && !isOwnTool ? gate.readResult(payload) : undefined;
+  if (!judges && !result) return undefined;
 
-  try {
-    return await withConversation(hook, payload, async ({ conversation, announce, warning }) => {
-      if (!isBefore) return admitResult(hook, conversation, gate, call, payload);
-      await hearMidTurnSpeech(conversation, hook, payload);
-      if (!isOwnTool) return judgeCall(hook, conversation, gate, call, warning);
+  async function guard({ conversation, announce, warning }: HookConversation, call: ToolCall) {
+    if (judges) await hearMidTurnSpeech(conversation, hook, payload);
+    if (isOwnTool) {
       await announce({
-        tool: call.name.slice(gate.ownTools.length),
+        tool: call.name.slice(OWN_TOOLS.length),
         arguments: parseJsonObject(call.arguments) ?? {},
       });
       return undefined;
-    });
+    }
+    const { proceeds = true, printed } = judges
+      ? await judgeCall(hook, conversation, gate, call, event, warning)
+      : {};
+    if (!proceeds || !result) return printed;
+    const admitted = await conversation.admit(call, result);
+    if (admitted.admission.outcome === "accept") return printed;
+    recordOutcome(hook.env, admitted.admission.outcome);
+    return conversation.isObserving() ? printed : gate.replace(admitted, payload);
+  }
+
+  try {
+    return await withConversation(hook, payload, (opened) => guard(opened, call), call);
   } catch (error) {
     if (isAccessFault(error) && isBefore)
       return gate.stop(
         "deny",
         `Keelson refused ${call.name}, since this agent has no access here: ${error.message}`,
+        event,
       );
     // Whoever only observes has asked that the policy stop nothing.
     if (!hook.observes) throw error;
@@ -91,29 +112,15 @@ async function judgeCall(
   conversation: Conversation,
   gate: GateHooks,
   call: ToolCall,
+  event: string,
   warning?: string,
 ) {
   const { verdict, proceeds, message = "" } = await conversation.judge(call);
   recordOutcome(hook.env, verdict.verdict);
   const systemMessage = [warning, proceeds && message].filter(Boolean).join("\n") || undefined;
-  if (proceeds) return systemMessage ? { systemMessage } : undefined;
-  return {
-    systemMessage,
-    ...gate.stop(verdict.verdict === "ask" && gate.asks ? "ask" : "deny", message),
-  };
-}
-
-async function admitResult(
-  hook: Hook,
-  conversation: Conversation,
-  gate: GateHooks,
-  call: ToolCall,
-  payload: HookPayload,
-) {
-  const admitted = await conversation.admit(call, gate.readResult(payload));
-  if (admitted.admission.outcome === "accept") return undefined;
-  recordOutcome(hook.env, admitted.admission.outcome);
-  return conversation.isObserving() ? undefined : gate.replace(admitted, payload);
+  if (proceeds) return { proceeds, printed: systemMessage ? { systemMessage } : undefined };
+  const stop = gate.stop(verdict.verdict === "ask" && gate.asks ? "ask" : "deny", message, event);
+  return { proceeds, printed: { systemMessage, ...stop } };
 }
 
 /** Puts the prompt, if there is one, before the checkpoint. Returns what the user should be warned of. */
@@ -144,6 +151,7 @@ function withConversation<Result>(
   hook: Hook,
   payload: HookPayload,
   use: (opened: HookConversation) => Promise<Result>,
+  call?: ToolCall,
 ) {
   const { host, env, name, hooks, observes } = hook;
   return host.withGate(env, async ({ gate, warning }) => {
@@ -151,12 +159,13 @@ function withConversation<Result>(
     const caller = await identifyClient(gate, place);
     if (!payload.conversation)
       throw coreFault("invalid_input", "The hook was given no session_id.");
+    const root = findWorkspaceRoot(payload, call) ?? place.root;
     const options = {
       entrance: name,
       conversation: payload.conversation,
       clientAsks: hooks.gate?.asks,
       folder: place.folder,
-      root: findRepository(place.root)?.top ?? place.root,
+      root: findRepository(root)?.top ?? root,
       observes,
       delivery: hook.id,
     };

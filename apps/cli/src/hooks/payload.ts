@@ -30,7 +30,14 @@ const HookPayload = z
     error: text,
     tool_input: z.unknown().optional(),
     tool_response: z.unknown().optional(),
-    mcp_context: z.object({ server_name: text }).optional().catch(undefined),
+    mcp_context: z.object({ server_name: text, tool_name: text }).optional().catch(undefined),
+    mcp_server_name: text,
+    tool_output: z.unknown().optional(),
+    error_message: text,
+    failure_type: text,
+    command: text,
+    file_path: text,
+    content: text,
   })
   .transform((given) => ({
     event: given.hook_event_name ?? given.hookEventName ?? "",
@@ -39,23 +46,30 @@ const HookPayload = z
     turn: given.turn_id ?? given.generation_id ?? given.timestamp,
     transcript: given.transcript_path,
     // Cursor writes a Windows folder as a URL's path.
-    folder: given.workspace_roots[0]?.replace(/^\/(?=[a-z]:)/i, "") ?? given.cwd,
+    roots: given.workspace_roots.map((root) => root.replace(/^\/(?=[a-z]:)/i, "")),
+    cwd: given.cwd,
     prompt: given.prompt?.trim(),
     author: findAuthor(given),
-    call: given.tool_name && {
-      id: given.tool_use_id ?? "",
-      name: given.tool_name,
-      arguments: writeArguments(given.tool_input),
-    },
-    server: given.mcp_context?.server_name,
-    result: given.tool_response,
-    error: given.error,
+    call: given.tool_name
+      ? {
+          id: given.tool_use_id ?? "",
+          name: given.tool_name,
+          arguments: writeArguments(given.tool_input),
+        }
+      : undefined,
+    server: given.mcp_context?.server_name ?? given.mcp_server_name,
+    serverTool: given.mcp_context?.tool_name,
+    command: given.command,
+    file: given.file_path,
+    result: given.tool_response ?? given.tool_output ?? given.content,
+    error: given.error ?? given.error_message,
+    wasDenied: given.failure_type === "permission_denied",
     reply: (given.last_assistant_message ?? given.prompt_response ?? given.text)?.replace(
       /^\[no response text\]$/,
       "",
     ),
   }));
-export type HookPayload = z.output<typeof HookPayload>;
+export type HookPayload = z.output<typeof HookPayload> & { readonly folder?: string };
 
 /** Who wrote a prompt, where the client says so. A subagent's was written by its parent, and a wake-up by the model. */
 function findAuthor({ agent_id, source }: { agent_id?: string; source?: string }) {
@@ -67,7 +81,8 @@ function findAuthor({ agent_id, source }: { agent_id?: string; source?: string }
 
 function writeArguments(input: unknown): string {
   try {
-    return JSON.stringify(input ?? {});
+    // Cursor gives an MCP tool's arguments as JSON text.
+    return JSON.stringify((typeof input === "string" && parseJsonObject(input)) || (input ?? {}));
   } catch (cause) {
     throw coreFault("input_too_large", "A call's arguments may nest at most 64 deep.", { cause });
   }
@@ -77,7 +92,8 @@ function writeArguments(input: unknown): string {
 export function readPayload(input: string, cwd: string): HookPayload {
   const given = parseJsonObject(input);
   if (!given) throw coreFault("invalid_input", "A hook takes its client's JSON object on stdin.");
-  const { folder, transcript, ...rest } = HookPayload.parse(given);
+  const { transcript, ...rest } = HookPayload.parse(given);
+  const folder = rest.cwd ?? rest.roots[0];
   return {
     ...rest,
     folder: folder && resolve(cwd, folder),

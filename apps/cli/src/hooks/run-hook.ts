@@ -1,7 +1,8 @@
 import { getErrorMessage, pause } from "@keelson/core-contracts";
 import type { ClientHooks } from "../clients/client.js";
 import { requireWithinLimit } from "../terminal/read-stdin.js";
-import { guardCall, hearPrompt, noteUnrecorded } from "./guard-hook.js";
+import { adaptToSender } from "./find-sender.js";
+import { canRefuse, guardCall, hearPrompt, noteUnrecorded } from "./guard-hook.js";
 import type { Hook, HookHost } from "./hook-host.js";
 import type { HookOptions } from "./hook-options.js";
 import { type HookAnswer, type HookInput, MAX_PAYLOAD_MIB } from "./hook-request.js";
@@ -22,29 +23,32 @@ export async function runHook(
   reading: HookInput | Promise<HookInput>,
   host: HookHost,
 ): Promise<HookAnswer> {
-  const hook = { ...options, host };
-  const { name, hooks, gate, observes, cwd } = hook;
   let input: HookInput;
   let payload: HookPayload;
   try {
     input = await reading;
-    payload = readPayload(requireWithinLimit(input.bytes, MAX_PAYLOAD_MIB).toString(), cwd);
+    payload = readPayload(requireWithinLimit(input.bytes, MAX_PAYLOAD_MIB).toString(), options.cwd);
   } catch (error) {
     // The payload may have been about a call.
-    if (gate && !observes) return refuseCall(hook, error);
-    return formatTurnAnswer(hooks, "", { warning: describeFailure(error) });
+    if (options.gate && !options.observes) return refuseCall(options, error);
+    return formatTurnAnswer(options.hooks, "", { warning: describeFailure(error) });
   }
 
   const { event } = payload;
-  // Cursor runs Claude Code's hooks as well as its own.
-  if (payload.isFromCursor && name !== "cursor") return { ...SILENT, event };
+  const adapted = adaptToSender(options, payload);
+  if (!adapted) return { ...SILENT, event };
+  const hook = { ...adapted, host };
+  const { gate } = hook;
   const deadline = createDeadline(input.dueAt);
   const answer =
-    gate && [gate.before, ...gate.after].includes(event)
-      ? await deadline.race(guardCall(hook, gate, payload)).then(formatJson, async (error) => {
-          if (event !== gate.before) await noteUnrecorded(hook, payload);
-          return refuseCall(hook, error);
-        })
+    gate && (canRefuse(gate, event) || gate.after.includes(event))
+      ? await deadline.race(guardCall(hook, gate, payload)).then(
+          (printed) => formatJson(printed ?? gate.silence),
+          async (error) => {
+            if (!canRefuse(gate, event)) await noteUnrecorded(hook, payload);
+            return refuseCall(options, error);
+          },
+        )
       : await answerTurn(hook, payload, deadline);
   return { ...answer, event, isLate: deadline.hasPassed };
 }
@@ -109,7 +113,7 @@ const formatTurnAnswer = (hooks: ClientHooks, event: string, answer: TurnAnswer)
 });
 
 /** Exit code 2 with a reason on stderr is the one refusal that every client honours. */
-function refuseCall({ name }: Hook, error: unknown): HookAnswer {
+function refuseCall({ name }: HookOptions, error: unknown): HookAnswer {
   const repair = `The user can see what is wrong with "keelson doctor", go on unguarded with "keelson guard pause", or remove the hooks with "keelson uninstall ${name}".`;
   const stderr = `Keelson could not check this call, so it is refused: ${getErrorMessage(error)} ${repair}\n`;
   return { ...SILENT, stderr, exitCode: 2 };
