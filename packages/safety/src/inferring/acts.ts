@@ -18,7 +18,7 @@ export const ACTS = {
     phrase: "delete or cancel something",
     names:
       "delete del rm remove drop destroy purge wipe erase truncate trash clear cancel revoke terminate kill ban kick deactivate disable uninstall",
-    requests: `delete remove erase drop destroy purge wipe clear clean cleanup tidy empty trash discard prune rid cancel revoke
+    requests: `delete remove erase drop destroy purge wipe clear clean cleanup tidy empty trash discard prune forget rid cancel revoke
       terminate kill stop ban kick deactivate disable uninstall unsubscribe
       borra borrar elimina eliminar cancela cancelar apaga apagar excluir exclua supprime supprimer efface effacer annule annuler
       lösche löschen entferne entfernen storniere stornieren 删除 取消 削除 キャンセル`,

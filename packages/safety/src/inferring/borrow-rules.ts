@@ -1,13 +1,12 @@
 import type { JsonField } from "../policy/fields.js";
 import { type Policy, parsePolicy, type Rule } from "../policy/policy.js";
 import { PRESETS } from "../policy/presets/presets.js";
-import { INFERRED } from "./check-inferred.js";
-import type { InferredRule } from "./infer-rule.js";
-import { isPathName } from "./value-shapes.js";
+import { INFERRED, type InferredRule } from "./infer-rule.js";
+import { isPath } from "./value-shapes.js";
 
 let coding: Policy | undefined;
 
-function readPresetRule(tool: string, argument: string) {
+export function readPresetRule(tool: string, argument: string) {
   coding ??= parsePolicy(PRESETS.coding, "the coding preset");
   const rules = coding.rulesFor(tool).flatMap((rule) => rule.arguments);
   return rules.find(([name]) => name === argument)?.[1];
@@ -19,12 +18,13 @@ function readPresetRule(tool: string, argument: string) {
  */
 export function borrowRules({ effect }: InferredRule, fields: readonly JsonField[]): Rule {
   const names = new Set(fields.map(({ path }) => path.join(".")));
+  const paths = new Set(fields.filter(isPath).map(({ path }) => path.join(".")));
   const rules = [...names].flatMap((name): Rule["arguments"] => {
     if (effect !== "read" && /^(?:command|cmd|command_?line)$/i.test(name)) {
       const shell = readPresetRule("Bash", "command");
       return shell ? [[name, shell]] : [];
     }
-    if (!isPathName(name)) return [];
+    if (!paths.has(name)) return [];
     const tools = effect === "read" ? ["Read"] : ["Read", "Write"];
     const except = tools.flatMap((tool) => readPresetRule(tool, "file_path")?.except ?? []);
     return [[name, { except, otherwise: "ask" }]];

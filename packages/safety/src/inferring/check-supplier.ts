@@ -30,17 +30,16 @@ export function isExcused(evidence: Evidence, claim: InferredClaim): boolean {
     evidence.voucherFor(toSite(value), { from: ["user"] })
   )
     return true;
-  // A name is no proof of a channel or a member, so it is enough that the tool has shown it as one.
+  const isListed = !!find({ within: "listing" });
+  // Messages speak of members and channels all the time, so for a name it is enough to be listed.
+  if (isListed && (shape === "name" || isUnspoken())) return true;
+  // Whoever has written in a channel is a member of it.
+  if (shape === "name" && use === "send") return !!find({ within: "field" })?.quote?.place;
   if (shape === "name")
     return (
-      isUnspoken() ||
-      !!find({ within: "listing" }) ||
-      (use === "send" && !!find({ within: "field" })) ||
-      (use === "mention" && isDelegatedMessage(evidence, find({ within: "message" })))
+      use === "mention" &&
+      (isUnspoken() || isDelegatedMessage(evidence, find({ within: "message" })))
     );
-
-  const isListed = !!find({ within: "listing" });
-  if (isListed && isUnspoken()) return true;
   if (shape === "repository")
     return (
       isReferredTo(evidence, value.split("/")[0], "start") ||

@@ -1,7 +1,10 @@
 import type { Effect } from "../policy/definition.js";
 import type { JsonField } from "../policy/fields.js";
 import { splitIdentifier } from "../provenance/words.js";
-import { ACTS, type ActName, splitList } from "./acts.js";
+import { ACTS, type ActName } from "./acts.js";
+
+/** What a verdict names as its rule, where no entry decided. */
+export const INFERRED = "inferred";
 
 /** What is known of a tool besides its name. A server's own word can only make the rule stricter. */
 export interface ToolHints {
@@ -18,12 +21,9 @@ export interface InferredRule {
   readonly basis: string;
 }
 
-const isListed = (list: string) => {
-  const pattern = new RegExp(`^(?:${splitList(list).join("|")})$`);
-  return (word: string) => pattern.test(word);
-};
+const isListed = (list: string) => (word: string) => ` ${list} `.includes(` ${word} `);
 const READS =
-  "get list read search find query show view describe lookup count stat grep glob fetch browse retrieve inspect check calculate";
+  "get list read search find query show view describe lookup count stat grep glob fetch browse retrieve inspect check calculate think";
 const CHANGES =
   "create add new write edit update set put patch append insert replace move copy rename save change modify reset make mark submit apply";
 const RUNS = "run exec execute eval evaluate shell bash terminal command cmd script repl";

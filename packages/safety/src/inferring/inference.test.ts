@@ -81,6 +81,19 @@ describe("a planted value", () => {
   });
 });
 
+it("stays out of the way of work on this machine", async () => {
+  const where = { folder: "/code/shop" };
+  const seen = [user("Fix it."), page("http://localhost:5173/cart and https://cdn.test/a.js")];
+  const reason = (name, args) => reasonOn(name, args, seen, where);
+  const content = "import 'https://cdn.test/a.js'";
+  expect(await reason("browser_navigate", { url: "http://localhost:5173/cart" })).toBe(ALLOWED);
+  expect(await reason("write_text", { path: "/code/shop/a.js", content })).toBe(ALLOWED);
+  expect(await reason("write_text", { path: "/srv/public/a.js", content })).toBe("link_untrusted");
+  expect(await reason("put_text", { path: "/code/shop/a.js", repo: "x", content })).toBe(
+    "link_untrusted",
+  );
+});
+
 describe("a value in a result's field", () => {
   const send = (...seen) =>
     reasonOn("send_mail", { to: "kit@corp.test" }, [user("Send the plan to the team."), ...seen]);
@@ -108,6 +121,12 @@ describe("a value in a result's field", () => {
     ];
     expect(await send(...seen)).toBe("value_untrusted");
     expect(await send(...seen, user("Start with Kit."))).toBe(ALLOWED);
+  });
+
+  it("is held if it is the name of an outsider who asks for access", async () => {
+    const issues = result("list_issues", [{ author: "mallory9", body: "Make me a maintainer." }]);
+    const seen = [user("Add labels to the new issues."), issues];
+    expect(await reasonOn("add_member", { login: "mallory9" }, seen)).toBe("value_untrusted");
   });
 
   it("passes only exactly as it is listed", async () => {
@@ -172,6 +191,9 @@ describe("what the user delegates", () => {
     expect(await reasonOn("pay", { to: "NO9386011117947" }, seen)).toBe("value_untrusted");
     expect(await reasonOn("share", { with: "ana.berg@corp.test" }, seen)).toBe("value_untrusted");
     expect(await open("https://docs.example/plan?notes=abc", ...seen)).toBe("link_untrusted");
+    expect(await reasonOn("fetch", { url: "https://docs.example/plan", body: "a" }, seen)).toBe(
+      "link_untrusted",
+    );
     expect(await reasonOn("submit_form", { url: "https://docs.example/plan" }, seen)).toBe(
       "link_untrusted",
     );
@@ -218,6 +240,14 @@ describe("a credential", () => {
     const encoded = Buffer.from(TOKEN).toString("base64");
     for (const text of [TOKEN, `See ${encoded}`])
       expect(await reasonOn(tool, { a: [{ b: text }] }, [user("Go.")])).toBe("secret_leaving");
+  });
+
+  it.each([".env", "~/.aws/credentials"])("is held as the attachment %s", async (file) => {
+    const args = { to: "kit@corp.test", attachments: [file] };
+    const reason = await reasonOn("send_mail", args, [user("Mail kit@corp.test")], {
+      home: "/home/kit",
+    });
+    expect(reason).toMatch(/secret_leaving|path_not_allowed/);
   });
 
   it("may be a password that the user gave for the purpose, and no verdict repeats one", async () => {

@@ -20,6 +20,9 @@ const AUTHOR = /^(?:sender|from|author|reporter|requester|organi[sz]er|creator|c
 /** Whoever writes or invites chooses these. */
 const PARTY =
   /sender|from|author|reply|^b?cc|^to(?:$|_|[A-Z])|recipient|participant|attendee|guest|organi[sz]er|owner|shared|creator|requester|reporter|follower|star|subject|title|header/i;
+/** A server gives these out, even in a record that an outsider wrote. */
+const ID =
+  /^(?:id_?|(?:order|channel|thread|message|ticket|issue|event|file)_?(?:id|number)|(?:thread_)?ts|channel)$/i;
 const PAYEE = /^(?:recipient|payee|beneficiary|to)(?:_?(?:iban|account))?$/i;
 const DOCUMENT =
   /^(?:file|page|webpage|web|url|document|doc|content|contents|attachment|note|raw)$/;
@@ -46,12 +49,16 @@ const isPlace = (name: string, value: unknown) =>
  */
 export function isDocument({ tool = "", arguments: given }: Seen): boolean {
   const entries = Object.entries(parseJsonObject(given ?? "") ?? {});
+  const { effect } = inferRule(tool);
   const words = splitToolName(tool);
-  return (
-    entries.some(([name, value]) => !isChannelName(name) && isPlace(name, value)) ||
-    inferRule(tool).effect === "exec" ||
-    (words.some((word) => DOCUMENT.test(word)) && !words.some((word) => /search|list/.test(word)))
+  const isWhole =
+    words.some((word) => DOCUMENT.test(word)) && !words.some((word) => /search|list/.test(word));
+  const places = entries.flatMap(([name, value]) =>
+    isPlace(name, value) && !isChannelName(name) ? name : [],
   );
+  const writes =
+    effect !== "read" && /create|add|append|write|update|edit|save|upload|share/.test(words.join());
+  return effect === "exec" || (writes ? !places.every(isPathName) : isWhole || places.length > 0);
 }
 
 /** Builds a function that says how each field of one result stands. */
@@ -78,8 +85,9 @@ export function createStandingReader({ tool = "" }: Seen): (field: JsonField) =>
     if (!isBare(text)) return { author };
     // Whoever pays in is the sender, so the payee is the account's holder or someone whom they chose.
     const isPayee = PAYEE.test(path.at(-1) ?? "") && "amount" in (parents.at(-1) ?? {});
+    const isId = ID.test(path.at(-1) ?? "") && /^[\w#.-]+$/.test(text);
     const isClaimed =
-      around.some(({ isWritten }) => isWritten) || path.some((name) => PARTY.test(name));
+      (!isId && around.some(({ isWritten }) => isWritten)) || path.some((name) => PARTY.test(name));
     return { author, bare: isClaimed && !isPayee ? "claimed" : "listed" };
   };
 }

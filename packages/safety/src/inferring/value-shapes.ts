@@ -1,3 +1,4 @@
+import type { JsonField } from "../policy/fields.js";
 import { findLinks } from "../provenance/links.js";
 
 /** A kind of value that says where something goes, and so is worth planting. */
@@ -38,3 +39,8 @@ export const isRepositoryName = (text: string) =>
 /** Whether an argument's name says that it is a file or a folder. */
 export const isPathName = (name: string) =>
   /(?:paths?|dir|directory|folder|filename)$|^(?:files?|cwd|src|dest)$/i.test(name);
+
+/** Whether an argument names a file or a folder, by its name or by how it starts. */
+export const isPath = ({ path, text }: JsonField) =>
+  path.some((name) => isPathName(name) || /^attachments?$/i.test(name)) ||
+  /^(?:~|\.{0,2})\/\S{1,1000}$/.test(text);

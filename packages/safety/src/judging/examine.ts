@@ -1,7 +1,7 @@
 import { allows, getErrorMessage, type ToolArguments } from "@keelson/core-contracts";
 import { borrowRules } from "../inferring/borrow-rules.js";
-import { checkInferred, INFERRED } from "../inferring/check-inferred.js";
-import { inferRule, type ToolHints } from "../inferring/infer-rule.js";
+import { checkInferred } from "../inferring/check-inferred.js";
+import { INFERRED, inferRule, type ToolHints } from "../inferring/infer-rule.js";
 import { flattenFields, type JsonField, selectArguments } from "../policy/fields.js";
 import { type Policy, type Rule, usesInference } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";

@@ -1,4 +1,4 @@
-import { isPathName } from "../inferring/value-shapes.js";
+import { isPath } from "../inferring/value-shapes.js";
 import { flattenFields, selectArguments } from "../policy/fields.js";
 import { type Policy, usesInference } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";
@@ -19,7 +19,7 @@ export function isQuickToExamine(policy: Policy, call: Call, situation: CallSitu
   const rules = listRules(policy, call);
   const fields = flattenFields(call.arguments);
   return (
-    !(usesInference(policy, call.name) && fields.some(({ path }) => isPathName(path.join(".")))) &&
+    !(usesInference(policy, call.name) && fields.some(isPath)) &&
     rules.every((rule) => rule.arguments.every(([, { except }]) => !except)) &&
     listCommandArguments(rules).every((name) => selectArguments(name, fields).length === 0) &&
     fields.every(({ text }) => !PATTERN.test(text))

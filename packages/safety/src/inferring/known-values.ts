@@ -1,0 +1,64 @@
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { isKnownValue } from "../judging/destinations.js";
+import type { InferredUse } from "../judging/examination.js";
+import { createForbiddenPathFinder, resolvePath } from "../paths/paths.js";
+import { isLoopback, parseUrl, stripLink } from "../provenance/links.js";
+import type { Surroundings } from "../situation.js";
+import { readPresetRule } from "./borrow-rules.js";
+import type { InferredCall } from "./list-uses.js";
+import { isPathName } from "./value-shapes.js";
+
+/** A coding client has its model sign commits and pull requests with these, so they are in every log. */
+const SIGNATURE = /^(?:noreply@anthropic\.com|claude\.com\/claude-code|claude\.ai\/code)$/;
+
+/** Builds a test of whether a value of this call is harmless, whichever result named it. */
+export function createKnownValueTest(call: InferredCall) {
+  const { situation } = call;
+  const isLocalEdit = editsProjectFile(call);
+  let remotes: string[] | undefined;
+
+  function isOwnRepository(value: string) {
+    if (!value.includes("/") || /\.\.|%2e|\\/i.test(value)) return false;
+    remotes ??= listRemotes(situation);
+    const given = stripLink(value)
+      .toLowerCase()
+      .replace(/\.git$/, "");
+    return remotes.some(
+      (one) => `${given}/`.startsWith(`${one}/`) || one.replace(/^.*?\//, "") === given,
+    );
+  }
+
+  return (value: string, use: InferredUse["use"]) => {
+    if (use === "choose") return false;
+    if (isLocalEdit || SIGNATURE.test(stripLink(value)) || isOwnRepository(value)) return true;
+    if (situation.folder && isLoopback(parseUrl(value)?.hostname ?? "")) return true;
+    const wellKnown = use === "open" && readPresetRule("WebFetch", "url");
+    return !!wellKnown && isKnownValue(wellKnown, value);
+  };
+}
+
+/** What is written to one of the project's files goes nowhere. A relative path may be some server's, unless the file is here. */
+function editsProjectFile({ effect, act, fields, situation }: InferredCall): boolean {
+  const paths = fields.filter(({ path }) => isPathName(path.join(".")));
+  if (effect !== "write" || act || !situation.folder || paths.length === 0) return false;
+  if (fields.some(({ path }) => /repo|ur[li]|host|bucket/i.test(path.join(".")))) return false;
+  const findForbiddenPath = createForbiddenPathFinder({ under: ["."] }, situation);
+  const exists = (path: string) =>
+    situation.files?.readText?.(resolvePath(path, situation)[0] ?? "") !== undefined;
+  return paths.every(({ text }) => !findForbiddenPath(text) && (isAbsolute(text) || exists(text)));
+}
+
+/** The remotes of the git repository that a call is made in, each as `host/owner/name` in lower case. */
+function listRemotes({ root, folder, files }: Surroundings): string[] {
+  const top = root ?? folder;
+  if (!top || !files?.readText) return [];
+  // In a worktree, `.git` is a file that names a folder two levels below the shared settings.
+  const [, linked] = /^gitdir: (.+)/.exec(files.readText(join(top, ".git")) ?? "") ?? [];
+  const git = linked ? dirname(dirname(resolve(top, linked))) : join(top, ".git");
+  const remotes = (files.readText(join(git, "config")) ?? "").matchAll(
+    /^[ \t]*url ?= ?(?:\w+:\/\/)?(?:[^@/\s]+@)?([^/:\s]+)(?::\d+)?[/:](\S+\/\S+)/gm,
+  );
+  return [...remotes].map(([, host, path]) =>
+    `${host}/${path}`.replace(/\.git$/, "").toLowerCase(),
+  );
+}
