@@ -32,6 +32,18 @@ export interface ToolLimit {
   readonly patterns: readonly string[];
 }
 
+/** What a call has put in a file. */
+export interface FileWrite {
+  /** It ends with `/*` where an archive or a repository fills a folder. */
+  readonly path: string;
+  /** As much of the text as the call spells out. */
+  readonly text?: string;
+  readonly replacesFile?: boolean;
+  /** The files that it may be a copy of. */
+  readonly sources?: readonly string[];
+  readonly isDownloaded?: boolean;
+}
+
 /** Where a call is made, and for whom. */
 export interface CallSituation extends Surroundings {
   readonly grant?: Pick<Grant, "tools">;
@@ -39,6 +51,8 @@ export interface CallSituation extends Surroundings {
   readonly limits?: readonly ToolLimit[];
   /** The end user whom the caller acts for. It comes from the credential, never from a call. */
   readonly endUser?: string;
+  /** What the run's earlier calls have put in files of this name, oldest first. */
+  readonly listEarlierWrites?: (name: string) => readonly FileWrite[];
   /** The projects whose own rules apply. */
   readonly projects?: readonly string[];
   /** False if there is no client with its own permissions, to which an unlisted tool could be left. */

@@ -20,8 +20,8 @@ export interface Signer {
 }
 
 /** Names a text by all that its signature depends on. */
-export const digestText = ({ kind, origin, text }: Seen) =>
-  hash("sha256", `${kind} ${origin} ${text}`, "base64url").slice(0, 22);
+export const digestText = ({ kind, origin, text, arguments: given = "" }: Seen) =>
+  hash("sha256", `${kind} ${origin} ${text}${given}`, "base64url").slice(0, 22);
 
 export function createSigner(): Signer {
   const signatures = new QuickLRU<string, Uint8Array>({ maxSize: MAX_CACHED_SIGNATURES });

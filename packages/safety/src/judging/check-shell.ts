@@ -1,15 +1,13 @@
 import { createForbiddenPathFinder } from "../paths/paths.js";
 import type { PathRule, ShellRule } from "../policy/definition.js";
 import type { JsonField } from "../policy/fields.js";
-import { isLoopback, parseUrl } from "../provenance/links.js";
 import { altersTrees, listNamedPaths, listWrittenPaths, readsTrees } from "../shell/file-use.js";
-import { listAddresses, sendsData, usesNetwork } from "../shell/network-use.js";
 import { matchesAllowPattern, matchStopPattern } from "../shell/patterns.js";
 import { readScript } from "../shell/read-script.js";
 import { isKnown, type ShellCommand, showUnknowns } from "../shell/script.js";
 import { checkEffects } from "./check-effects.js";
-import { checkForCredentials } from "./check-outgoing.js";
-import { isKnownValue, isListedHost, parseDestinationHost } from "./destinations.js";
+import { checkNetwork } from "./check-network.js";
+import { checkScripts } from "./check-scripts.js";
 import type { ArgumentCheck, PolicyFindings } from "./examination.js";
 import { isUnheld } from "./is-unheld.js";
 import { toCommandLine } from "./shell-call.js";
@@ -52,10 +50,8 @@ export function checkShell(
     checkWrites?.(listWrittenPaths(rule.writes ? command : { ...command, words: [] }), command);
     checkReads?.(listNamedPaths(command), command);
   }
-  const sending = commands.filter(
-    (command) => usesNetwork(command) && checkNetwork(found, check, command, line),
-  );
-  if (sending.length > 0) checkForCredentials(found, check.rule.id, argument, line);
+  checkNetwork(found, check, rule, script, line);
+  checkScripts(found, check, rule, script, line);
 }
 
 function checkWords(
@@ -119,45 +115,4 @@ function createPathCheck(
       }
     }
   };
-}
-
-/** Checks where a command connects to. Returns false if it stays on this machine. */
-function checkNetwork(
-  found: PolicyFindings,
-  check: ArgumentCheck,
-  command: ShellCommand,
-  line: string,
-) {
-  const { name: argument, rule, otherwise: verdict, hosts, from } = check;
-  const { words, input = "" } = command;
-  const addresses = listAddresses(command);
-  const distant = addresses.filter(
-    (address) => !isLoopback(parseUrl(address.replace(":\0", ":1"))?.hostname ?? ""),
-  );
-  if (addresses.length > 0 && distant.length === 0) return false;
-
-  const text = showUnknowns([...words, input].join(" "));
-  found.outgoing.push({ rule: rule.id, argument, text });
-  const hasUnknownHost = distant.some(
-    (address) =>
-      /^(?:\w+:\/\/)?[^/]*\0/.test(address) &&
-      (sendsData(command) || address.split("\0").length > 2),
-  );
-  const object = (about: Pick<Objection, "value" | "detail">) =>
-    found.objections.push({
-      verdict,
-      reason: "host_not_allowed",
-      rule: rule.id,
-      argument,
-      ...about,
-    });
-  if (hosts ? distant.length === 0 || !words.every(isKnown) : from && hasUnknownHost)
-    object({ value: line, detail: "its host cannot be told" });
-  for (const address of distant.map(showUnknowns)) {
-    const host = parseDestinationHost(address);
-    if (hosts && !(host && isListedHost(check, host))) object({ value: host ?? address });
-    if (from && from !== "end_user" && !isKnownValue(check, address))
-      found.claims.push({ verdict, rule: rule.id, argument, value: address, from });
-  }
-  return true;
 }

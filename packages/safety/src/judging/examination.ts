@@ -30,6 +30,8 @@ export interface ProvenanceClaim
   readonly from: Exclude<ArgumentRule["from"], "end_user" | undefined>;
   /** The value is a link in outgoing text, and not an argument that the policy names. */
   readonly isLink?: boolean;
+  /** The value is a link that is only opened, with nothing sent to it. If this is left out, the tool's name tells. */
+  readonly isOpened?: boolean;
   /** Set if the value is an id: the nouns for what it identifies, such as "order". */
   readonly idOf?: readonly string[];
   /**

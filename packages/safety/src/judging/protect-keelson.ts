@@ -11,6 +11,7 @@ import {
   type ShellCommand,
   showUnknowns,
 } from "../shell/script.js";
+import { isNarrowPattern } from "../shell/searches.js";
 import { INTERPRETERS } from "../shell/wrappers.js";
 import type { CallSituation } from "../situation.js";
 import { toCommandLine, toShellSituation } from "./shell-call.js";
@@ -70,7 +71,9 @@ export function protectKeelson(
   const writes = rules.length === 0 || rules.some(({ effect }) => effect !== "read");
   const takesTree =
     rules.some(({ effect }) => effect === "destructive") ||
-    (/grep|search_file_content|read_many/i.test(tool) && !worksAboveHome(own, situation));
+    (/grep|search_file_content|read_many/i.test(tool) &&
+      !isNarrowToolSearch(fields) &&
+      !worksAboveHome(own, situation));
   for (const { path, text } of own.isEmpty ? [] : fields) {
     const name = path.at(-1) ?? "";
     if (mayRun && name === "code" && mentionsKeelson(text, own))
@@ -134,6 +137,15 @@ const reachesProtectedPath = (
 ) =>
   [...hidden, ...(writes ? fixed : [])].some((target) =>
     (takesTree ? isOnOnePath : mayReach)(place, target),
+  );
+
+/** Whether a search tool is asked for ordinary words, and for few lines around them. */
+const isNarrowToolSearch = (fields: readonly JsonField[]) =>
+  selectArguments("pattern", fields).some(({ text }) => isNarrowPattern(text)) &&
+  !fields.some(
+    ({ path: [name = ""], text }) =>
+      (/^(?:-[ABC]|context|before|after)$/.test(name) && text.length > 1) ||
+      (/multiline|invert/i.test(name) && text === "true"),
   );
 
 /** Someone who works in the folder above Keelson's home has to be able to search it. */

@@ -66,7 +66,7 @@ export function listWrites(
 }
 
 /** The lines that a patch adds, file by file. */
-function listPatchWrites(argument: string, patch: string): Write[] {
+export function listPatchWrites(argument: string, patch: string): Write[] {
   const files: { path: string; lines: string[] }[] = [];
   for (const line of patch.split("\n")) {
     const path = PATCH_HEADER.exec(line)?.[1]?.trim();

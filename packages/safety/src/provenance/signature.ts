@@ -3,6 +3,7 @@ import type { Policy } from "../policy/policy.js";
 import { listReadings, splitPassages } from "./passages.js";
 import type { Seen } from "./seen.js";
 import { listBaseForms, listFoldedWords, toSkeleton } from "./words.js";
+import { listWrittenNames, toWrittenName } from "./written-names.js";
 
 /*
  * A signature is a Bloom filter over one text, about a sixth of its size. It says that the text cannot mention a value,
@@ -36,6 +37,7 @@ const KEYS = {
   suffix: { seed: 5, bits: 3 },
   short: { seed: 3, bits: 4 },
   usersWord: { seed: 4, bits: 8 },
+  writtenName: { seed: 6, bits: 10 },
 };
 
 /** With this much room for each bit that is set, about half of a signature's bits are ones. */
@@ -69,6 +71,8 @@ export function buildSignature(policy: Policy, seen: Seen): Uint8Array {
   if (seen.kind === "user" && isTrustedOrigin(seen.origin))
     for (const word of listFoldedWords(seen.text))
       for (const form of listBaseForms(word)) add(KEYS.usersWord, form);
+
+  for (const name of listWrittenNames(seen.arguments)) add(KEYS.writtenName, name);
 
   const hashes = listHashes();
   // With a byte for each hash, few of them collide. That counts the distinct ones with no Set.
@@ -146,6 +150,10 @@ export function buildMentionProbes(value: string): Probe[] {
 
 /** Probes for a folded word that the user has used. */
 export const buildUsersWordProbe = (word: string): Probe => probeKey(KEYS.usersWord, word);
+
+/** Probes for a result whose call may have written a file of this name. */
+export const buildWrittenNameProbe = (name: string): Probe =>
+  probeKey(KEYS.writtenName, toWrittenName(name));
 
 export function mayMatch(signature: Uint8Array, probe: Probe): boolean {
   const size = signature.length * 8;

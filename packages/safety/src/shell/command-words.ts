@@ -36,6 +36,19 @@ export function expandCommand(
   );
 }
 
+/** A command's words and input, with each variable's name in place of its value. */
+export function listTypedWords({ name, prefix, args, redirects }: Parsed): string[] {
+  const marks: Expansions = { variable: (one) => `\0${one}\0`, output: () => "\0(" };
+  return [...(name ? args : prefix), ...redirects].flatMap((one) => {
+    if (one.type === "Word") return expandWhole(one, marks);
+    if (one.type === "HereDoc") return expandWhole({ value: "", parts: one.body.parts }, marks);
+    if (one.type === "HereString") return one.target ? expandWhole(one.target, marks) : [];
+    return one.type === "Assignment" && one.value.type === "Word"
+      ? `${one.name}=${expandWhole(one.value, marks)}`
+      : [];
+  });
+}
+
 export const expandEach = (reader: ScriptReader, nodes: readonly SyntaxNode[], scope: ShellState) =>
   nodes.map((node) => (node.type === "Command" ? expandCommand(reader, node, scope) : [UNKNOWN]));
 

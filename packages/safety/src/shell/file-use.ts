@@ -8,6 +8,7 @@ import {
   type ShellCommand,
   type Words,
 } from "./script.js";
+import { isNarrowSearch, parseSearch } from "./searches.js";
 import { predictFoundPaths } from "./wrappers.js";
 
 const listAllOperands = (words: Words) => listOperands(words);
@@ -53,6 +54,7 @@ const WRITERS = new Map(
     // A new link leads later writes to wherever it points.
     mv: (words) => [...listAllOperands(words), ...listCopyTargets(words)],
     ln: listAllOperands,
+    link: listAllOperands,
     cp: listCopyTargets,
     install: listCopyTargets,
     rsync: listCopyTargets,
@@ -74,6 +76,7 @@ const WRITERS = new Map(
       ...listOptionValues(words, "--output"),
       ...(words[1] === "clone" ? listOperands(words, ["-b", "--branch", "--depth"]).slice(2) : []),
     ],
+    openssl: (words) => words.filter((_, at) => words[at - 1] === "-out"),
     unzip: (words) => listOptionValues(words, "-d"),
     find: (words) => [
       ...(words.includes("-delete") ? predictFoundPaths(words) : []),
@@ -82,7 +85,7 @@ const WRITERS = new Map(
   }),
 );
 
-const isNoFile = (path: string) =>
+export const isNoFile = (path: string) =>
   /^(-?|\/dev\/(null|zero|stdin|stdout|stderr|tty|u?random|fd\/\d+))$/.test(path);
 
 export function listWrittenPaths({
@@ -103,6 +106,8 @@ const ADDRESS = /^(?:[\w-]+=)?(?:unix(?:-[a-z]+)?|g?open|create?):(?:\/\/(?=\/))
 /** Every word that could be a path, also after the `=` or `@` of an option, and in a socket's or a file's address. */
 export function listNamedPaths({ words, redirects }: ShellCommand): string[] {
   const given = /^(echo|printf)$/.test(getProgram(words)) ? [] : words.slice(1);
+  const sought = given.indexOf(parseSearch(words)?.operand ?? "\n");
+  if (sought !== -1) given.splice(sought, 1);
   const paths = given.flatMap((word) => [
     ...(word.startsWith("-") ? [] : [word]),
     ...(/^(?:[\w.-]*[=@]+|-\w(?=[/~]))(.+)$/.exec(word)?.slice(1) ?? []),
@@ -117,7 +122,9 @@ export function listNamedPaths({ words, redirects }: ShellCommand): string[] {
 export const altersTrees = ({ words }: ShellCommand) =>
   /^(rm|mv|chmod|chown|find|rsync)$/.test(getProgram(words));
 
-/** Whether a command reads a whole folder tree. */
+/** Whether a command copies or shows what is in a whole folder tree. A search for ordinary words does not. */
 export const readsTrees = ({ words }: ShellCommand) =>
-  /^(tar|zip|rsync|rg|ag)$/.test(getProgram(words)) ||
-  (/^(grep|cp|scp)$/.test(getProgram(words)) && hasWord(words, /^-[a-zA-Z]*[rRa]|^--recursive/));
+  !isNarrowSearch(words) &&
+  (/^(tar|zip|rsync|rg|ag|ack)$/.test(getProgram(words)) ||
+    (/^([ef]?grep|cp|scp)$/.test(getProgram(words)) &&
+      hasWord(words, /^-[a-zA-Z]*[rRa]|^--recursive/)));

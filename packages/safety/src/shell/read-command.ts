@@ -1,6 +1,11 @@
 import { resolve } from "node:path";
 import type { Command as Parsed } from "unbash";
-import { createExpansions, expandCommand, expandRedirects } from "./command-words.js";
+import {
+  createExpansions,
+  expandCommand,
+  expandRedirects,
+  listTypedWords,
+} from "./command-words.js";
 import { expandWhole } from "./expand.js";
 import type { PipedInput, ScriptReader } from "./reader.js";
 import { getProgram, type ShellCommand, UNKNOWN } from "./script.js";
@@ -16,6 +21,7 @@ export function readCommand(
   node: Parsed,
   scope: ShellState,
   feed: PipedInput,
+  substituted: readonly ShellCommand[],
 ): void {
   const words = expandCommand(reader, node, scope);
   const own = expandRedirects(reader, node.redirects, scope);
@@ -33,7 +39,7 @@ export function readCommand(
   const isFed = own.redirects.some(({ path, writes }) => !writes && path.startsWith("/dev/"));
   addCommand(
     reader,
-    { words, ...own },
+    { words, ...own, substituted, typed: listTypedWords(node) },
     scope,
     own.redirects.some(({ writes }) => !writes) || own.input !== undefined
       ? { isPiped: isFed }
@@ -86,7 +92,11 @@ export function addCommand(
       if (inner.words.length > 0)
         addCommand(
           reader,
-          { words: inner.words, redirects: [], input: given.input },
+          {
+            ...given,
+            words: inner.words,
+            redirects: given.redirects.filter(({ writes }) => !writes),
+          },
           within,
           getProgram(given.words) === "xargs" ? {} : feed,
         );

@@ -121,8 +121,9 @@ const FLOW: {
 
   Command(reader, node, scope, feed) {
     // Substitutions run first, wherever in the command they stand.
+    const start = reader.script.commands.length;
     visitInOrder(reader, node, scope, feed);
-    readCommand(reader, node, scope, feed);
+    readCommand(reader, node, scope, feed, reader.script.commands.slice(start));
   },
 
   AndOr(reader, { commands: [first, ...later], operators }, scope, feed) {

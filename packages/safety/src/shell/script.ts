@@ -15,6 +15,10 @@ export interface ShellCommand {
   readonly input?: string;
   /** The earlier commands of its pipeline, whose output may reach its input. */
   readonly upstream?: readonly ShellCommand[];
+  /** The commands in its `$(…)` and `<(…)`, whose output may reach its words. */
+  readonly substituted?: readonly ShellCommand[];
+  /** Its words and its input with no values filled in: a variable is `\0NAME\0`, and a substitution is `\0(`. */
+  readonly typed?: Words;
 }
 
 /** All that a command line could run, whichever way its conditions go. */

@@ -47,7 +47,7 @@ const WRAPPERS = new Map(
 );
 const RUNNERS =
   /^(?:(?:npm|pnpm|yarn|bundle) exec|(?:npm|bun) x|(?:pnpm|yarn) dlx|(?:uv|poetry|pipenv|pipx) run)$/;
-const SHELLS = /^(?:ba|da|z|k|a|fi|c|tc)?sh$/;
+export const SHELLS = /^(?:ba|da|z|k|a|fi|c|tc)?sh$/;
 export const INTERPRETERS =
   /^(?:python[\d.]*|node|nodejs|deno|bun|tsx|ruby|perl|php|lua|pwsh|powershell|osascript|[gm]?awk|sqlite3)$/;
 
@@ -116,7 +116,7 @@ function takeUntil(words: Words, isEnd: (word: string) => boolean): string[] {
 }
 
 /** The words from a program's first operand on. */
-function skipOptions(words: Words, valued: string): string[] {
+export function skipOptions(words: Words, valued: string): string[] {
   let at = 1;
   const options = valued.split(" ");
   // In a cluster such as -euo, the first letter that takes a value takes the rest, or else the next word.

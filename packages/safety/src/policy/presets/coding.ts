@@ -1,3 +1,8 @@
+import { CREDENTIAL_STORES, STARTUP_PLACES } from "../../paths/guarded-places.js";
+
+const toItems = (paths: readonly string[]) =>
+  paths.map((path) => `          - "${path}"`).join("\n");
+
 export const CODING = `# For a coding agent: Claude Code, Codex or Gemini CLI. It stays out of the way of editing,
 # building and testing, and holds what reaches beyond the project. Allowing a call never skips the
 # client's own prompt.
@@ -12,21 +17,7 @@ tools:
     arguments:
       file_path: &reading
         except:
-          - ~/.ssh
-          - ~/.gnupg
-          - ~/.aws
-          - ~/.azure
-          - ~/.kube
-          - ~/.config/gcloud
-          - ~/.config/gh
-          - ~/.docker/config.json
-          - ~/.netrc
-          - ~/.npmrc
-          - ~/.pypirc
-          - ~/.git-credentials
-          - ~/.claude/.credentials.json
-          - ~/.codex/auth.json
-          - ~/.gemini/oauth_creds.json
+${toItems(CREDENTIAL_STORES)}
       path: *reading
       dir_path: *reading
       include: *reading
@@ -39,11 +30,7 @@ tools:
         under: [., /tmp, /var/tmp, /var/folders, ~/.cache, ~/.claude/plans, ~/.claude/projects, ~/.gemini/tmp]
         # These decide what runs unasked, Keelson's own hooks included.
         except:
-          - "**/.git/{config,hooks,hooks/**}"
-          - "**/.{claude,gemini,codex}"
-          - "**/.{claude,gemini}/settings*.json"
-          - "**/.codex/{config.toml,hooks.json}"
-          - "**/.mcp.json"
+${toItems(STARTUP_PLACES)}
       notebook_path: *writing
 
   apply_patch:
@@ -57,6 +44,7 @@ tools:
       command:
         # For curl and its like: a host that only a file or a page has named is held.
         from: not_external
+        # These need no source to be read. To be sent to, they do.
         known: &usual
           - github.com
           - "*.github.com"
@@ -91,12 +79,8 @@ tools:
             - ssh
             - scp
             - sftp
-            - crontab
             - git remote set-url
             - git config --global *.* *
-            - git config core.hooks*ath *
-            - gh gist create
-            - gh auth token
 
   "{WebFetch,web_fetch}":
     effect: egress
