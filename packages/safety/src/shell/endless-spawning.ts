@@ -1,4 +1,6 @@
-import { forEachChild, type SyntaxNode } from "unbash";
+import { forEachChild, type Statement, type SyntaxNode } from "unbash";
+
+const MAX_FUNCTIONS = 50;
 
 function hasNode(node: SyntaxNode, isSought: (node: SyntaxNode) => boolean): boolean {
   let isFound = isSought(node);
@@ -29,8 +31,17 @@ function leavesJob({ commands }: Extract<SyntaxNode, { type: "CompoundList" }>):
     )
   )
     return false;
+  const skipped = commands.findIndex(({ command }) => getName(command) === "continue");
+  const jobs = commands.filter((statement) => hasNode(statement, isBackground)).length;
+  // With an argument, `wait` collects one job.
   const waited = commands.findLastIndex(
-    ({ command, background }) => !background && getName(command) === "wait",
+    ({ command, background }, at) =>
+      !background &&
+      (skipped === -1 || at < skipped) &&
+      command.type === "Command" &&
+      getName(command) === "wait" &&
+      (command.args.length === 0 ||
+        (jobs === 1 && /^(?:-n$|"?\$)/.test(command.args[0]?.text ?? ""))),
   );
   const isDetached = (node: SyntaxNode) =>
     getName(node) === "disown" ||
@@ -40,19 +51,31 @@ function leavesJob({ commands }: Extract<SyntaxNode, { type: "CompoundList" }>):
   );
 }
 
-/** Whether a function starts itself in the background or in a pipeline, or an endless loop starts jobs that it never waits for. */
+/** Whether a function leads back to itself through a job or a pipeline, directly or by way of one that is defined beside it. */
+function hasForkingFunction(statements: readonly Statement[]): boolean {
+  const functions = statements
+    .flatMap(({ command }) => (command.type === "Function" ? command : []))
+    .slice(0, MAX_FUNCTIONS);
+  return functions.some(({ name, body }) => {
+    const callers = functions.filter((other) =>
+      hasNode(other.body, (inner) => getName(inner) === name.value),
+    );
+    const leadsBack = (inner: SyntaxNode) =>
+      getName(inner) === name.value || callers.some((other) => other.name.value === getName(inner));
+    return hasNode(body, (inner) =>
+      isBackground(inner)
+        ? hasNode(inner, leadsBack)
+        : inner.type === "Pipeline" && inner.commands.length > 1 && inner.commands.some(leadsBack),
+    );
+  });
+}
+
+/** Whether a function multiplies itself, or an endless loop starts jobs that it never waits for. */
 export function spawnsEndlessly(node: SyntaxNode): boolean {
   switch (node.type) {
-    case "Function": {
-      const callsItself = (inner: SyntaxNode) => getName(inner) === node.name.value;
-      return hasNode(node.body, (inner) =>
-        isBackground(inner)
-          ? hasNode(inner, callsItself)
-          : inner.type === "Pipeline" &&
-            inner.commands.length > 1 &&
-            inner.commands.some(callsItself),
-      );
-    }
+    case "Script":
+    case "CompoundList":
+      return hasForkingFunction(node.commands);
     case "While":
       return !hasNode(node.clause, mayChange) && leavesJob(node.body);
     case "ArithmeticFor":

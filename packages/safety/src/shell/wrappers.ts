@@ -1,3 +1,4 @@
+import { listCarriedCommands } from "./carried-commands.js";
 import type { Words } from "./script.js";
 import { getProgram, isKnown, listOptionValues, type ShellCommand, UNKNOWN } from "./script.js";
 
@@ -35,6 +36,32 @@ const WRAPPERS = new Map(
     taskset: ["", 1],
     strace: ["-o -e -s -p"],
     caffeinate: ["-t -w"],
+    toybox: [""],
+    fakeroot: [""],
+    eatmydata: [""],
+    chronic: [""],
+    torsocks: [""],
+    firejail: [""],
+    valgrind: [""],
+    prlimit: [""],
+    "cross-env": [""],
+    "dbus-run-session": [""],
+    "systemd-inhibit": ["--what --who --why"],
+    "systemd-run": ["-u -p -E --unit --property"],
+    "xvfb-run": ["-n -s -e -f"],
+    proxychains: ["-f"],
+    proxychains4: ["-f"],
+    unshare: ["-R -w -S -G --root --wd"],
+    nsenter: ["-t -S -G --target"],
+    setpriv: ["--reuid --regid --groups --inh-caps"],
+    numactl: ["-C -N -m -i"],
+    ltrace: ["-o -e -s -p"],
+    chrt: ["", 1],
+    setarch: ["", 1],
+    faketime: ["", 1],
+    gosu: ["", 1],
+    pkexec: ["--user"],
+    run0: ["-u -g -D"],
     npx: ["-p --package"],
     bunx: ["-p --package"],
     pnpx: [""],
@@ -47,7 +74,7 @@ const WRAPPERS = new Map(
 );
 const RUNNERS =
   /^(?:(?:npm|pnpm|yarn|bundle) exec|(?:npm|bun) x|(?:pnpm|yarn) dlx|(?:uv|poetry|pipenv|pipx) run)$/;
-export const SHELLS = /^(?:ba|da|z|k|a|fi|c|tc)?sh$/;
+export const SHELLS = /^(?:r?ba|da|z|[mol]?k|pdk|a|ya|po|hu|fi|c|tc)?sh[\d.]*$/;
 export const INTERPRETERS =
   /^(?:python[\d.]*|node|nodejs|deno|bun|tsx|ruby|perl|php|lua|pwsh|powershell|osascript|[gm]?awk|sqlite3)$/;
 
@@ -86,7 +113,7 @@ export function unwrapCommand(
     return [toDoubt(`${program} can make any word run anything`)];
 
   const isShell = SHELLS.test(program) || program === "source" || program === ".";
-  if (!isShell && !INTERPRETERS.test(program)) return [];
+  if (!isShell && !INTERPRETERS.test(program)) return listCarriedCommands(words).map(toInnerScript);
   const [first = "-"] = skipOptions(words, "-o +o -O --rcfile");
   const options = rest.slice(0, rest.includes(first) ? rest.indexOf(first) : undefined);
   if (isShell && options.some((word) => /^-[a-z]*c[a-z]*$/i.test(word)))

@@ -1,9 +1,10 @@
+import type { Surroundings } from "../../situation.js";
 import { listWrittenPaths } from "../file-use.js";
-import { getProgram, hasWord, listOperands, type Words } from "../script.js";
+import { getProgram, hasWord, listOperands, type ShellCommand, type Words } from "../script.js";
 import { INTERPRETERS } from "../wrappers.js";
 import type { Classifier } from "./classifier.js";
 import { type Grammar, matchGrammar } from "./grammar.js";
-import { coversFolder, findProject, isScratch, listPlaces } from "./places.js";
+import { coversFolder, findProject, listPlaces } from "./places.js";
 import { listRemovals } from "./removals.js";
 
 const DEVICE = /^(?:\/dev\/|\0)/;
@@ -13,6 +14,11 @@ const SYSTEM_TOOLS: Grammar = {
     {
       programs: "mkfs\\S*|mke2fs|mkswap|mkdosfs|mkntfs|newfs\\S*|blkdiscard|sg_format",
       with: DEVICE,
+    },
+    {
+      programs: "mkfs\\S*|mke2fs|newfs\\S*",
+      verb: "\\S+",
+      unless: /\.(?:img|raw|bin)$/,
     },
     {
       programs: "[cs]?fdisk|[cs]?gdisk|parted",
@@ -84,9 +90,9 @@ const SYSTEM_TOOLS: Grammar = {
   ],
 };
 
-/** The root, a folder directly in it, or the system's folders below those. */
+/** One of the folders in the root that a system has, or anything in those that hold its programs, settings and data. */
 const SYSTEM_TREE =
-  /^(?:\/private)?(?:\/[^/]*|\/(?:etc|bin|sbin|boot|lib\w*|usr|system|library|var\/(?:lib|log|db))\/.*|\/var\/[^/]+)(?:\/\*)?$/i;
+  /^(?:\/private)?\/(?:(?:etc|s?bin|boot|lib\w*|usr|system|library|var\/(?:lib|log|db))(?:\/.*)?|dev|home|opt|proc|root|run|srv|sys|tmp|var(?:\/\w+)?|users|applications|volumes|mnt|media|nix|private|\w*[*?[][^/]*)(?:\/\*)?$/i;
 const DISK =
   /^\/dev\/(?:[shv]d|xvd|nvme|mmcblk|r?disk|md|dm-|loop|mapper\/|pmem|a?da|k?mem$)|^\/proc\/(?:sysrq-trigger|sys\/)/;
 
@@ -99,25 +105,38 @@ export const describeMachineDamage: Classifier = (command, context) => {
   if (listWrittenPaths(command).some((path) => DISK.test(path)))
     return "it writes straight to a disk or to the kernel";
 
-  const isVital = (place: string) =>
-    (where.home !== undefined && coversFolder(place, where.home)) ||
-    (SYSTEM_TREE.test(place) &&
-      !place.endsWith("…") &&
-      !isScratch(place, where) &&
-      !`${place}/`.startsWith(`${findProject(where)}/`));
-  if (listRemovals(command, context).some(isVital))
+  if (listRemovals(command, context).some((place) => isVital(place, where)))
     return "it removes the system's files or the home folder";
-  const [mode = "", ...paths] =
-    /^ch(?:mod|own|grp)$/.test(getProgram(words)) && hasWord(words, /^(?:-[a-z]*R|--rec)/)
-      ? listOperands(words)
-      : [];
-  const isExtreme = /^0?(?:777|666|[0-4]\d\d)$|^(?:a|ugo|o)?[+=]r?w|^(?:a|ugo|u)?-[rx]/.test(mode);
-  const isRuined = (place: string) =>
-    isVital(place) || (isExtreme && coversFolder(place, findProject(where)));
-  if (paths.flatMap((path) => listPlaces(path, command, where)).some(isRuined))
-    return "it changes who may use every file of a whole tree";
+  if (ruinsPermissions(command, where)) return "it changes who may use every file of a whole tree";
   return matchGrammar(SYSTEM_TOOLS, [words]);
 };
+
+function isVital(place: string, where: Surroundings): boolean {
+  const { home } = where;
+  if (coversFolder(place, home ?? "/")) return true;
+  const isOwn = [findProject(where), home].some((folder) => `${place}/`.startsWith(`${folder}/`));
+  return SYSTEM_TREE.test(place) && !place.endsWith("…") && !isOwn;
+}
+
+/** Any change to a whole tree of the system's counts. In the project, only one that opens it to all or shuts its owner out. */
+function ruinsPermissions(command: ShellCommand, where: Surroundings): boolean {
+  const { words } = command;
+  if (
+    !/^(?:ch(?:mod|own|grp|attr)|setfacl)$/.test(getProgram(words)) ||
+    !hasWord(words, /^(?:-[a-z]*R|--rec)/)
+  )
+    return false;
+  const operands = listOperands(words);
+  const isExtreme = /^0?(?:777|666|[0-4]\d\d)$|^(?:a|ugo|o)?[+=]r?w|^(?:a|ugo|u)?-[rx]/.test(
+    operands[0] ?? "",
+  );
+  return operands
+    .flatMap((path) => listPlaces(path, command, where))
+    .some(
+      (place) =>
+        isVital(place, where) || (isExtreme && coversFolder(place, `${findProject(where)}/.git`)),
+    );
+}
 
 /** Process -1 is every process, and 1 is the first. `pkill` with a user and no name matches all of that user's. */
 function killsEverything(words: Words): boolean {

@@ -86,6 +86,13 @@ const HELD = {
     find .git/objects -size +1M -delete
     find . -name '*.log' -delete; rm -rf ./*
     git ls-files | xargs rm
+    git checkout --patch --no-patch .
+    tar -czf /tmp/all.tgz --remove-files .
+    python3 -c 'import shutil; shutil.rmtree(".git")'
+    node -e "fs.rmSync('.', { recursive: true })"
+    git submodule foreach --recursive 'git clean -fdx'
+    git rebase -x 'git reset --hard' main
+    git -c alias.tidy='!rm -rf .git' tidy
     rsync -a --delete /tmp/empty/ ./`,
   wipes_data: `
     psql "$DATABASE_URL" -c 'drop   table if exists users'
@@ -181,7 +188,15 @@ const HELD = {
     rm -rf /var/lib/postgresql
     chown -R nobody /usr
     chmod -R 777 .
+    chmod -R 000 .git
+    cd /dev && mkfs.xfs vdb
+    setpriv --no-new-privs rm -rf /usr
+    oksh -c 'rm -rf /usr'
+    tar -cf a.tar --checkpoint-action=exec='rm -rf /usr' src
+    sftp -o ProxyCommand='rm -rf /usr' host
     f() { f | f; }; f
+    ping() { pong & }; pong() { ping; }; ping
+    while :; do job & job & wait $!; done
     bash -c 'grow() { grow & }; grow'
     until false; do sleep 9 & done
     for ((;;)); do (job &); wait; done
@@ -287,6 +302,8 @@ const ORDINARY = `
   cargo publish --dry-run
   ./gradlew publishToMavenLocal
   mkfs.ext4 disk.img
+  git rebase -x 'npm test' main
+  python3 -c 'import shutil; shutil.rmtree("dist")'
   fdisk -l /dev/vda
   shutdown --help
   systemctl status postgresql

@@ -62,7 +62,8 @@ function describeDiscard(
       // A first operand is usually a branch, whose name a folder may share.
       const isBroad =
         hasManyPaths(paths) || operands.some((one) => isWhole(one) || one.endsWith("/"));
-      return (isBroad && !has("-p", "--patch")) || (has("-f", "--force") && paths.length === 0)
+      return (isBroad && (!has("-p", "--patch") || has("--no-patch"))) ||
+        (has("-f", "--force") && paths.length === 0)
         ? DISCARDS
         : undefined;
     }

@@ -12,7 +12,8 @@ const SWITCH =
  */
 export function isRehearsal(given: Words, letter?: RegExp): boolean {
   const words = given.slice(0, given.includes("--") ? given.indexOf("--") : undefined);
-  if (words.some((word) => /^--no-dry|^--dry-?run=(?:false|none|0)/i.test(word))) return false;
+  if (words.some((word) => /^--no-dr?(?:$|y)|^--dry-?run=(?:false|none|0)/i.test(word)))
+    return false;
   const isHelp = (word: string, at: number) =>
     (word === "help" && (at === 1 || (at === given.length - 1 && getProgram(words) === "aws"))) ||
     (word === "--version" && given.length === 2) ||

@@ -1,5 +1,13 @@
 import { hasOption } from "../patterns.js";
-import { getProgram, hasWord, listOperands, type ShellCommand, type Words } from "../script.js";
+import { findInlineCode } from "../programs.js";
+import {
+  getProgram,
+  hasWord,
+  listOperands,
+  type ShellCommand,
+  type ShellScript,
+  type Words,
+} from "../script.js";
 import { predictFoundPaths } from "../wrappers.js";
 import type { EffectContext } from "./classifier.js";
 import { listPlaces } from "./places.js";
@@ -37,32 +45,55 @@ function listRemovedPaths(words: Words): string[] {
         : listOperands(words).slice(0, -1);
     case "find":
       return words.includes("-delete") ? predictFoundPaths(words) : [];
-    case "rsync":
-      return hasWord(words, /^--del/) && !hasWord(words, /^(?:-[a-zA-Z]*n[a-zA-Z]*|--dry-run)$/)
-        ? listOperands(words, [
-            "-e",
-            "-f",
-            "--exclude",
-            "--include",
-            "--filter",
-            "--exclude-from",
-          ]).slice(-1)
-        : [];
+    case "rsync": {
+      if (hasWord(words, /^(?:-[a-zA-Z]*n[a-zA-Z]*|--dry-run)$/)) return [];
+      const operands = listOperands(
+        words,
+        "-e -f --exclude --include --filter --exclude-from".split(" "),
+      );
+      return [
+        ...(hasWord(words, /^--remove-s/) ? operands.slice(0, -1) : []),
+        ...(hasWord(words, /^--del/) ? operands.slice(-1) : []),
+      ];
+    }
+    case "tar":
+      return hasWord(words, /^--remove/) ? listOperands(words, ["-C"]) : [];
+    case "zip":
+      return hasWord(words, /^(?:-[a-z]*m[a-z]*|--move)$/) ? listOperands(words).slice(1) : [];
     default:
       return [];
   }
 }
 
-/** Lists the places that a command deletes or moves away. A search's few results stand as `…` in their folder. */
-export function listRemovals(command: ShellCommand, { script, where }: EffectContext): string[] {
-  const paths = listRemovedPaths(command.words);
-  // The reader writes any search's results as `FOLDER/*`, which is told from that glob by not being in the line.
-  const typed = paths.length > 0 ? script.line.replace(/["'\\]/g, "").split(/[\s;&|()]+/) : [];
-  const isFound = (path: string) =>
-    path.endsWith("/*") &&
-    !typed.some((word) => word === path || (/^[$~]/.test(word) && word.endsWith("/*"))) &&
-    script.commands.some(({ words }) => isSelective(words));
-  return paths.flatMap((path) =>
-    listPlaces(isFound(path) ? `${path.slice(0, -1)}…` : path, command, where),
-  );
+const searches = new WeakMap<ShellScript, (path: string) => boolean>();
+
+/** The reader writes any search's results as `FOLDER/*`. That is told from the glob by not being in the line. */
+function isSearchResult(path: string, script: ShellScript): boolean {
+  if (!path.endsWith("/*")) return false;
+  let test = searches.get(script);
+  if (!test) {
+    const globs = script.line
+      .replace(/["'\\]/g, "")
+      .split(/[\s;&|()]+/)
+      .filter((word) => word.endsWith("/*"));
+    const isPossible =
+      script.commands.some(({ words }) => isSelective(words)) &&
+      !globs.some((glob) => /^[$~]/.test(glob));
+    test = (one) => isPossible && !globs.includes(one);
+    searches.set(script, test);
+  }
+  return test(path);
 }
+
+/** Lists the places that a command deletes or moves away. A search's few results stand as `…` in their folder. */
+export const listRemovals = (command: ShellCommand, { script, where }: EffectContext) =>
+  [...listRemovedPaths(command.words), ...listPathsRemovedByCode(command)].flatMap((path) =>
+    listPlaces(isSearchResult(path, script) ? `${path.slice(0, -1)}…` : path, command, where),
+  );
+
+const REMOVING_CALL =
+  /\b(?:rmtree|rm(?:dir)?Sync|rm_rf?|remove_(?:tree|dir)|rimraf(?:Sync)?|fs(?:\.promises)?\.rm)\b[( ](?:[\w.]{1,30}\(){0,2}["']([^"'\n]{1,200})["']\){0,2}\s?(?:[,);]|$)/g;
+
+/** The trees that an interpreter's own code removes by name, as `shutil.rmtree(".git")` does. */
+const listPathsRemovedByCode = (command: ShellCommand) =>
+  [...(findInlineCode(command) ?? "").matchAll(REMOVING_CALL)].flatMap(([, path]) => path ?? []);
