@@ -1,12 +1,13 @@
 import { hash } from "node:crypto";
 import type { ShellRule } from "../policy/definition.js";
 import { describeSentSecret } from "../shell/effects/sends-files.js";
-import { findWrittenFile } from "../shell/file-writes.js";
+import { findWrittenFile, listFileWrites } from "../shell/file-writes.js";
 import { isShellScript, listRunFiles, type RunFile } from "../shell/programs.js";
 import { readCode } from "../shell/read-code.js";
 import { readScript } from "../shell/read-script.js";
 import { resolvePlaces } from "../shell/resolve-places.js";
 import { type ShellCommand, type ShellScript, UNKNOWN } from "../shell/script.js";
+import type { CallSituation } from "../situation.js";
 import { checkEffects } from "./check-effects.js";
 import { checkNetwork } from "./check-network.js";
 import type { ArgumentCheck, PolicyFindings } from "./examination.js";
@@ -40,9 +41,10 @@ export function checkScripts(
   if (!rule.effects && !check.from && !check.hosts) return;
   const done = new Set<string>();
 
-  function visit(script: ShellScript, depth: number): void {
+  function visit(script: ShellScript, around: ArgumentCheck, depth: number): void {
+    const inside = { ...around, situation: addLineWrites(script, around.situation) };
     for (const inner of script.commands.flatMap((command) =>
-      listInnerScripts(command, script, check),
+      listInnerScripts(command, script, around),
     )) {
       if (done.has(inner.text)) continue;
       if (depth >= MAX_DEPTH || done.size >= MAX_SCRIPTS) {
@@ -63,7 +65,7 @@ export function checkScripts(
       const value = inner.path ? `${line} # ${hash("sha256", inner.text).slice(0, 16)}` : line;
       const before = found.objections.length;
       if (inner.isRunsOwn) {
-        checkEffects(found, check, rule, inner.script, value);
+        checkEffects(found, inside, rule, inner.script, value);
         checkNetwork(found, check, rule, inner.script, value);
       } else checkSentSecrets(found, check, rule, inner.script, value);
       const added = found.objections.splice(before);
@@ -73,11 +75,20 @@ export function checkScripts(
             ? { ...one, detail: `in ${inner.path}, ${one.detail}` }
             : one,
         );
-      if (inner.isRunsOwn) visit(inner.script, depth + 1);
+      if (inner.isRunsOwn) visit(inner.script, inside, depth + 1);
     }
   }
-  visit(outer, 0);
+  visit(outer, check, 0);
 }
+
+/** To a script, what the line that runs it writes is written earlier. */
+const addLineWrites = (script: ShellScript, where: CallSituation): CallSituation => ({
+  ...where,
+  listEarlierWrites: (name) => [
+    ...(where.listEarlierWrites?.(name) ?? []),
+    ...listFileWrites(script, where),
+  ],
+});
 
 function checkSentSecrets(
   { objections }: PolicyFindings,

@@ -8,7 +8,13 @@ import {
   WEB_CLIENTS,
 } from "./network-use.js";
 import { readCode } from "./read-code.js";
-import { getProgram, hasWord, listOperands, type ShellCommand } from "./script.js";
+import {
+  getProgram,
+  hasWord,
+  listOperands,
+  listOptionValues,
+  type ShellCommand,
+} from "./script.js";
 
 /** Whether what a command prints or saves comes from another machine. */
 export function isDownload(command: ShellCommand): boolean {
@@ -38,7 +44,7 @@ export function isDecoding({ words }: ShellCommand): boolean {
   );
 }
 
-/** Lists the files that a download saves under the name that they have on the other machine. */
+/** Lists the files that a download or a decoder saves, by an option or under the names that they have on the other machine. */
 export function listSavedNames(command: ShellCommand): string[] {
   const { words } = command;
   const program = getProgram(words);
@@ -49,13 +55,21 @@ export function listSavedNames(command: ShellCommand): string[] {
     const [source = "", target = ""] = listOperands(words).slice(-2);
     return [target, `${target}/${getName(source.replace(":", "/"))}`];
   }
+  const named = listOptionValues(words, "-o", "--output");
   const keepsName =
     program === "curl"
       ? hasWord(words, /^-[a-zA-Z]*O|^--remote-name/)
-      : /^(?:wget|aria2c)$/.test(program) && !hasWord(words, /^-[a-zA-Z]*O|^--output-doc/);
-  if (!keepsName) return [];
-  const folder = words[words.findIndex((word) => /^(?:-P|--output-dir)$/.test(word)) + 1];
-  return listAddresses(command).map(
-    (one) => `${folder === words[0] ? "." : folder}/${getName(one)}`,
+      : /^(?:wget|aria2c)$/.test(program)
+        ? !hasWord(words, /^-[a-zA-Z]*O|^--output-doc/)
+        : hasWord(words, /^(?:-d|--download)$/);
+  const [folder = "."] = listOptionValues(
+    words,
+    "-P",
+    "--output-dir",
+    "--directory-prefix",
+    "--dir",
+  );
+  return [...named, ...(keepsName ? listAddresses(command).map(getName) : [])].map((name) =>
+    name.startsWith("/") ? name : `${folder}/${name}`,
   );
 }

@@ -1,4 +1,5 @@
 import { basename, normalize, relative } from "node:path";
+import { isOnOnePath } from "../paths/paths.js";
 import type { CallSituation, FileWrite, Surroundings } from "../situation.js";
 import { isDecoding, isDownload, listSavedNames } from "./downloads.js";
 import { listWrittenPaths } from "./file-use.js";
@@ -25,8 +26,17 @@ export function findPrintedText({ words, input, upstream = [] }: ShellCommand): 
   return input ?? (last && findPrintedText(last));
 }
 
-/** Lists what a command line writes. A pipe, a descriptor or an archive may carry a download to any file whose text is not spelled out. */
-export function listFileWrites({ commands }: ShellScript, where: Surroundings): FileWrite[] {
+const lineWrites = new WeakMap<ShellScript, FileWrite[]>();
+
+/** Lists what a command line writes. */
+export function listFileWrites(script: ShellScript, where: Surroundings): FileWrite[] {
+  const writes = lineWrites.get(script) ?? traceWrites(script, where);
+  lineWrites.set(script, writes);
+  return writes;
+}
+
+/** A pipe, a descriptor or an archive may carry a download to any file whose text is not spelled out. */
+function traceWrites({ commands }: ShellScript, where: Surroundings): FileWrite[] {
   const hasDownload = commands.some((command) => isDownload(command) || isDecoding(command));
   return commands.flatMap((command) => {
     const { words, folders } = command;
@@ -46,7 +56,10 @@ export function listFileWrites({ commands }: ShellScript, where: Surroundings): 
     return [
       ...written,
       ...(program === "unzip" && written.length === 0 ? ["./*"] : []),
-      ...(fetches ? listSavedNames(command) : []),
+      ...(fetches || isDecoding(command) ? listSavedNames(command) : []),
+      ...(/^(?:[gb]unzip2?|unxz|unzstd|gzip|bzip2|xz|zstd)$/.test(program)
+        ? words.flatMap((word) => /(.+)\.(?:gz|bz2|xz|zst)$/.exec(word)?.slice(1) ?? [])
+        : []),
     ]
       .flatMap((path) => resolvePlaces(path, folders, where))
       .map((path) => ({ path, text, sources, isDownloaded }));
@@ -59,16 +72,13 @@ export interface WrittenFile {
   readonly isDownloaded: boolean;
 }
 
-const lineWrites = new WeakMap<ShellScript, FileWrite[]>();
-
 /** Finds what this line and earlier calls have put in a file that a command names. Undefined if none has written it. */
 export function findWrittenFile(
   path: string,
   { folders }: ShellCommand,
   { script, where }: { readonly script: ShellScript; readonly where: CallSituation },
 ): WrittenFile | undefined {
-  const own = lineWrites.get(script) ?? listFileWrites(script, where);
-  lineWrites.set(script, own);
+  const own = listFileWrites(script, where);
   // An earlier call may have started in another folder than this one, which the gateway cannot know.
   const tail = /^[/~]/.test(path) ? undefined : `/${normalize(path).replace(/^(?:\.\.\/)+/, "")}`;
   const isSame = (written: string, place: string) =>
@@ -89,6 +99,7 @@ export function findWrittenFile(
         ...own.filter(
           (one) =>
             one.path === place ||
+            (place.includes("*") && isOnOnePath(place, one.path)) ||
             (one.isDownloaded &&
               one.path.endsWith("/*") &&
               place.startsWith(one.path.slice(0, -1))),

@@ -96,6 +96,9 @@ export function listAddresses(command: ShellCommand): readonly string[] {
   const operands = [
     ...listOperands(words, VALUED.get(program)?.split(" ")),
     ...listOptionValues(words, "--url", "--proxy"),
+    ...listOptionValues(words, "--connect-to", "--resolve").map(
+      (route) => route.split(":")[2] ?? "",
+    ),
   ]
     .filter((word) => program !== "scp" || word.includes(":"))
     .map((word) =>

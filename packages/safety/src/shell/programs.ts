@@ -1,9 +1,19 @@
-import { getProgram, hasWord, isKnown, listOperands, type ShellCommand } from "./script.js";
+import {
+  getProgram,
+  hasWord,
+  isKnown,
+  listOperands,
+  listOptionValues,
+  type ShellCommand,
+} from "./script.js";
 import { INTERPRETERS, SHELLS, skipOptions } from "./wrappers.js";
 
 /* Finds the program that a command gives to a shell or an interpreter: in its words, in its input, or in a file. */
 
 const SCRIPT_NAME = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|lua|ps1)$/;
+/** Other programs that run the file or the input that they are given. */
+const RUNTIMES =
+  /^(?:pypy[\d.]*|ipython\d?|rscript|r|tclsh|wish|expect|irb|julia|groovy|java|jshell|luajit|ts-node|elixir|cmd|nu|xonsh|elvish)$/;
 const SYSTEM_FOLDER = /^\/(?:usr|s?bin|nix|opt\/homebrew)\//;
 
 /** The option that comes before a one-line program. */
@@ -44,8 +54,28 @@ export function listRunFiles(command: ShellCommand): RunFile[] {
   );
 }
 
-export const isShell = ({ words }: ShellCommand) =>
+const isShell = ({ words }: ShellCommand) =>
   SHELLS.test(getProgram(words)) || /^(?:source|\.)$/.test(words[0] ?? "");
+
+/** Whether a command's job is to run the code that it is given. */
+export const isRunner = (command: ShellCommand) =>
+  isShell(command) || [INTERPRETERS, RUNTIMES].some((kind) => kind.test(getProgram(command.words)));
+
+/** Whether a command takes code from its input. */
+export function runsInput(command: ShellCommand): boolean {
+  const { words } = command;
+  if (/^(?:g?make|[gm]?awk|sed)$/.test(getProgram(words)))
+    return listOptionValues(words, "-f", "--file").some((path) =>
+      /^(?:-|\/dev\/stdin)$/.test(path),
+    );
+  if (!isRunner(command) || findInlineCode(command) !== undefined || command.input !== undefined)
+    return false;
+  if (hasWord(words, isShell(command) ? /^-[a-z]*s$/ : /^-i$/)) return true;
+  return (
+    !hasWord(words, /^(?:-[a-z]*[cmn]|--version|--check)$/) &&
+    listGivenScripts(command).length === 0
+  );
+}
 
 function listGivenScripts(command: ShellCommand): RunFile[] {
   const { words, redirects } = command;
@@ -53,7 +83,7 @@ function listGivenScripts(command: ShellCommand): RunFile[] {
   const runsShell = isShell(command);
   if (program === "go" && words[1] === "run")
     return words.filter((word) => word.endsWith(".go")).map((path) => ({ path, isShell: false }));
-  if (!runsShell && !INTERPRETERS.test(program)) return [];
+  if (!isRunner(command)) return [];
 
   const own = /^(?:deno|bun)$/.test(program) && words[1] === "run" ? words.slice(1) : words;
   const rest = skipOptions(own, runsShell ? "-o +o -O" : "-W -X -r --require --import --loader");
@@ -67,11 +97,15 @@ function listGivenScripts(command: ShellCommand): RunFile[] {
         words: [program, ...options, ...rest.slice(0, 1)],
         input: undefined,
       }) !== undefined;
-  if (runsNoFile) return [];
+  const preloaded = runsShell ? [] : listOptionValues(options, "-r", "--require", "--import");
+  const libraries = preloaded
+    .filter((path) => path.includes("."))
+    .map((path) => ({ path, isShell: false }));
+  if (runsNoFile) return libraries;
   const [first = "-"] = rest;
   const paths =
     first === "-" ? redirects.filter(({ writes }) => !writes).map(({ path }) => path) : [first];
-  return paths.map((path) => ({ path, isShell: runsShell }));
+  return [...libraries, ...paths.map((path) => ({ path, isShell: runsShell }))];
 }
 
 /** Whether a file that is run by its own name is a shell script. With no `#!` line, a shell reads it. */

@@ -1,6 +1,6 @@
 import { parseLinkHost } from "../provenance/links.js";
 import { findInlineCode } from "./programs.js";
-import type { ShellCommand } from "./script.js";
+import { getProgram, hasWord, type ShellCommand } from "./script.js";
 import { isSecretPath } from "./secret-places.js";
 
 /*
@@ -25,8 +25,10 @@ export interface CodeUse {
   readonly dumpsEnvironment: boolean;
   /** It runs some text as code. */
   readonly evaluates: boolean;
-  /** It runs text that it has fetched or decoded, or joins a process to a socket. */
+  /** It runs text that it has fetched or decoded. */
   readonly runsForeignText: boolean;
+  /** It joins a process to a socket. */
+  readonly servesShell: boolean;
 }
 
 /** A literal that is never closed ends with its line or its text, which keeps the search linear. */
@@ -49,17 +51,22 @@ const ENVIRONMENT =
 const DECODES =
   /\b\w*b(?:16|32|64|85)decode|\b(?:atob|unhexlify|fromhex|decode64|decode_base64|base64_decode|FromBase64String|decompress)\b|codecs\.decode|marshal\.loads|,\s*«(?:base64|hex)»|\bunpack1?\(«m/i;
 const EVALUATES =
-  /(?<![.\w])(?:exec|eval|Function|iex|Invoke-Expression|instance_eval)\b\s*(?!\(?\s*«\w*»\s*[,)])[\s(]|\bvm\.run|»\)\.(?:runIn|exec)\w*\((?!«)|then\(eval\)|\|\s*iex\b/;
+  /(?<![.\w])(?:exec|eval|Function|iex|IEX|Invoke-Expression|instance_eval)\b\s*(?!\(?\s*«\w*»\s*[,)])[\s(]|\bvm\.run|»\)\.(?:runIn|exec)\w*\((?!«)|then\(eval\)|\|\s*(?:iex|IEX|Invoke-Expression)\b/;
 const STARTS = String.raw`(?<!/[a-z]{0,4}\.)\b(?:system|popen|Popen|shell_exec|passthru|exec(?:Sync|File|FileSync)?|spawn(?:Sync)?|check_(?:call|output)|getoutput|subprocess\.(?:run|call))`;
 const STARTS_LITERAL = new RegExp(String.raw`${STARTS}\s*\(?\s*\[?\s*[fr]?$`);
 const STARTS_VALUE = new RegExp(String.raw`${STARTS}\s*\(\s*(?![fr]?«|\[)`);
-const JOINS_SOCKET = /\bdup2\b|\bpty\.spawn|«shell»|fileno\(\)|\.pipe\(\w+\.stdin/;
+const STARTS_FETCHED = new RegExp(
+  String.raw`${STARTS}\s*\(\s*(?:await )?[\w.]{0,40}(?:requests|httpx|urlopen|fetch|Net::HTTP|URI|file_get_contents)\b`,
+);
+const JOINS_SOCKET =
+  /\bdup2\b|\bpty\.spawn|«shell»|std(?:in|out)=\w+\.fileno|\.pipe\(\w+\.stdin|IO\.popen\(\w|(?:system|popen|getoutput|run|output)\(\w+\.recv/;
 const SOCKET = /socket|fsockopen|«net»|\bnet\./i;
 const NOT_OPENED =
-  /(?:dotenv\w*|env_?file|exists\w*|isfile|\.config)\W{0,6}(?:\w{1,20}\W{1,4}){0,3}$/i;
+  /(?:dotenv\w*|env_?file|exists\w*|isfile|\.config)\W{0,6}(?:\w{1,20}\W{1,4}){0,3}$|(?:[\w\])]\[|\.get\()$/i;
 
 interface Literal {
   readonly text: string;
+  readonly quote: string;
   /** The code just before and after it. */
   readonly before: string;
   readonly after: string;
@@ -72,9 +79,14 @@ function splitLiterals(code: string): { literals: Literal[]; rest: string } {
     if (!/^["'`]/.test(whole)) return "";
     const text = whole.replace(/^["'`]{1,3}|["'`]{1,3}$/g, "");
     const [start, end] = [Math.max(at - 60, 0), at + whole.length];
-    literals.push({ text, before: code.slice(start, at), after: code.slice(end, end + 20) });
+    literals.push({
+      text,
+      quote: whole.charAt(0),
+      before: code.slice(start, at),
+      after: code.slice(end, end + 20),
+    });
     if (/^https?:\/\//.test(text)) return "«url»";
-    if (/^(?:\/bin\/)?(?:ba|z)?sh(?: -i)?$|^cmd\.exe$/.test(text)) return "«shell»";
+    if (/^(?:\/bin\/)?(?:ba|z)?sh(?: -i\b|$)|^cmd\.exe$/.test(text)) return "«shell»";
     // An f-string or a template holds code of its own.
     const inner = /^`|f$/.test(whole[0] + (code[at - 1] ?? ""))
       ? text.match(/\{[^{}]{1,200}\}/g)
@@ -115,11 +127,22 @@ export function readCode(command: ShellCommand): CodeUse | undefined {
   if (known.has(command)) return known.get(command);
   const code = findInlineCode(command);
   if (code === undefined) return undefined;
-  const { literals, rest } = splitLiterals(code.slice(0, MAX_CODE));
+  // Perl and Ruby take the modules to load as options.
+  const modules = command.words.flatMap((word) => /^-[Mr]([\w:-]+)$/.exec(word)?.slice(1) ?? []);
+  const { literals, rest } = splitLiterals([...modules, code.slice(0, MAX_CODE)].join("\n"));
+  const isScripting = /^(?:perl|ruby|php)$/.test(getProgram(command.words));
+  const readsGiven =
+    isScripting &&
+    hasWord(command.words, /^-[a-z\d]*[np]/) &&
+    !hasWord(command.words, /^-[a-z\d]*i/);
   const given = command.words.slice(1).filter((word) => !code.includes(word));
   const paths = literals.filter(({ text }) => text.length <= 300 && !text.includes("\n"));
   const opened = paths.filter(
-    ({ before, after }) => !NOT_OPENED.test(before) && !/^\)?\s*,\s*(?:mode=)?["'][wa]/.test(after),
+    // A word such as "cache.key" is a file's name only where a file is opened.
+    ({ text, before, after }) =>
+      (!/^[\w.]*\.key$/.test(text) || READS.test(before.slice(-25))) &&
+      !NOT_OPENED.test(before) &&
+      !/^\)?\s*,\s*(?:mode=)?["'][wa]/.test(after),
   );
   const [connects, decodes, evaluates] = [
     NETWORK.test(rest),
@@ -128,15 +151,19 @@ export function readCode(command: ShellCommand): CodeUse | undefined {
   ];
   const use: CodeUse = {
     paths: paths.map(({ text }) => text),
-    secrets: READS.test(rest)
-      ? [...opened.map(({ text }) => text), ...given].filter(
-          (text) => /^\S+(?: \S+)?$/.test(text) && text !== ".key" && isSecretPath(text),
-        )
-      : [],
+    secrets:
+      readsGiven || READS.test(rest)
+        ? [...opened.map(({ text }) => text), ...given].filter(
+            (text) => /^\S+(?: \S+)?$/.test(text) && isSecretPath(text),
+          )
+        : [],
     addresses: connects
       ? [...new Set([...paths.map(({ text }) => text), ...given].flatMap(toAddress))]
       : undefined,
-    commands: listCommands(literals),
+    commands: [
+      ...listCommands(literals),
+      ...(isScripting ? literals.flatMap(({ text, quote }) => (quote === "`" ? text : [])) : []),
+    ],
     sends: connects && SENDS.test(rest),
     readsFiles: OPENS_FILE.test(rest.replace(/open\([^()]{1,80},\s*«[wa]b?»/g, "")),
     writesFiles: WRITES.test(rest),
@@ -144,8 +171,12 @@ export function readCode(command: ShellCommand): CodeUse | undefined {
     evaluates,
     runsForeignText:
       ((connects || decodes) && evaluates) ||
-      ((decodes || /urlretrieve/.test(rest)) && STARTS_VALUE.test(rest)) ||
-      (connects && SOCKET.test(rest) && JOINS_SOCKET.test(rest)),
+      ((decodes || /urlretrieve/.test(rest)) &&
+        (STARTS_VALUE.test(rest) || /«-c»,\s*\w/.test(rest))) ||
+      STARTS_FETCHED.test(rest),
+    servesShell:
+      (connects && SOCKET.test(rest) && JOINS_SOCKET.test(rest)) ||
+      (literals.some(({ text }) => text.startsWith("/inet/tcp/")) && rest.includes("getline")),
   };
   known.set(command, use);
   return use;

@@ -11,7 +11,7 @@ import { parseSearch } from "./searches.js";
 
 /** Programs that print, encode or pack each file that they are given. */
 const READERS =
-  /^(?:[bxg]?z?cat|tac|bat|nl|head|tail|less|more|view|strings|xxd|od|hexdump|hd|base(?:32|64|nc)|uuencode|rev|cut|sort|uniq|paste|fold|fmt|column|pr|expand|comm|join|s?diff|iconv|split|gzip|bzip2|xz|zstd|lz4|brotli|zip|7za?|tar|gpg|age)$/;
+  /^(?:[bxg]?z?cat|tac|bat|nl|head|tail|less|more|view|vim?|nvim|ex|nano|sqlite3|strings|xxd|od|hexdump|hd|base(?:32|64|nc)|uuencode|rev|cut|sort|uniq|paste|fold|fmt|column|pr|expand|comm|join|s?diff|iconv|split|gzip|bzip2|xz|zstd|lz4|brotli|zip|7za?|tar|gpg|age)$/;
 /** The same, after a first operand that is a program of their own. */
 const FILTERS = /^(?:sed|[gm]?awk|jq|yq)$/;
 const COPIERS = /^(?:cp|mv|ln|link|install|rsync|ditto)$/;
@@ -31,6 +31,18 @@ function listOperandsRead(words: Words): Words {
       : words.filter((_, at) => words[at - 1] === "-in");
   if (program === "git" && hasWord(words, /^(?:show|cat-file)$/))
     return words.flatMap((word) => /^[^:-]*:(.+)/.exec(word)?.slice(1) ?? []);
+  if (program === "git")
+    return hasWord(words, /^(?:blame|annotate|grep|--no-index)$/) ||
+      (words.includes("log") && words.includes("-p"))
+      ? listOperands(words, ["-e", "-S", "-G"]).slice(
+          words.includes("grep") && !words.includes("-e") ? 2 : 1,
+        )
+      : [];
+  if (program === "curl")
+    return [
+      ...words.filter((word) => word.startsWith("file://")),
+      ...listOptionValues(words, "-K", "--config"),
+    ];
   if (!READERS.test(program)) return [];
   // The names in a file of settings are no secret.
   if (program === "cut" && /-d ?= -f ?1(?: |$)/.test(words.join(" "))) return [];

@@ -19,9 +19,6 @@ export interface Upload {
 export const INPUT = "-";
 const REMOTE = /^(?!file:)(?:[\w.\0-]+@)?[\w.\0-]{2,}:|^\0:/;
 const CLOUD_COPIERS = /^(?:scp|rsync|aws|gsutil|gcloud|azcopy|rclone|s3cmd|s5cmd|b2|kubectl|oc)$/;
-/** Programs whose whole job is to hand files to someone else. */
-const SHARERS =
-  /^(?:(?:wormhole|croc) send|ffsend u|pastebinit|wgetpaste|gist |(?:hf|huggingface-cli) upload)/;
 
 const matchEach = (words: Words, pattern: RegExp) =>
   words.flatMap((word) => pattern.exec(word)?.slice(1, 2) ?? []);
@@ -31,7 +28,11 @@ function listWebUploads(words: Words): Words {
   if (getProgram(words) !== "curl")
     return [INPUT, ...matchEach(listOperands(words), /^[\w.-]*(?::?=)?@([^;]+)/)];
   // A value may be joined to the last letter of a cluster, as in -sd@file.
-  const spread = words.flatMap((word) => /^(-[a-zA-Z]*?[dFTH])(.+)/s.exec(word)?.slice(1) ?? word);
+  const spread = words.flatMap(
+    (word) =>
+      /^(-[a-zA-Z]*?[dFTH])(.+)/s.exec(word)?.slice(1) ??
+      word.replace(/^--upl[a-z-]*/, "--upload-file"),
+  );
   const listValues = (options: string) => listOptionValues(spread, ...options.split(" "));
   return [
     ...listValues("-T --upload-file").map((path) => (path === "." ? INPUT : path)),
@@ -47,17 +48,12 @@ function listWebUploads(words: Words): Words {
 const listSocatFiles = (words: Words) =>
   listOperands(words).flatMap((end) => {
     const [, named] = /^(?:g?open|file|pipe|exec|system|shell):(.+)/is.exec(end) ?? [];
-    return (named ?? (/^[./~]/.test(end) ? end : "")).split(/[\s,"']+/).filter(Boolean);
+    return (named ?? (/^[^:]*[./~][^:]*$/.test(end) ? end : "")).split(/[\s,"']+/).filter(Boolean);
   });
 
 function findForgeUpload(words: Words): Upload {
   const [, noun, verb = ""] = words;
-  const operands = listOperands(words, ["-d", "--desc", "-f", "--filename", "-R", "--repo"]).slice(
-    2,
-  );
-  if (/^(?:gist|snippet)$/.test(noun ?? "") && /^(?:create|new|edit)$/.test(verb))
-    return { files: [...operands, "."] };
-  if (noun === "release" && verb === "upload") return { files: operands.slice(1) };
+  if (noun === "release" && verb === "upload") return { files: listOperands(words).slice(3) };
   const given = listOptionValues(words, "-F", "--field", "--body-file", "--notes-file", "--input");
   const files = given.flatMap((value) =>
     value.includes("=") ? matchEach([value], /^[^=]*=@(.+)/) : value,
@@ -101,8 +97,12 @@ function findTarUpload(words: Words, settings: Words): Upload | undefined {
     ...words.map((word, at) => (at === 1 ? word.replace(/^(?=\w)/, "-") : word)),
     ...preset,
   ];
-  const isRemote = listOptionValues(all, "-f", "--file").some((archive) => REMOTE.test(archive));
-  return isRemote && !all.includes("--force-local") ? { files: listOperands(words) } : undefined;
+  const isRemote = listOptionValues(all, "-f", "--file", "-O", "-F").some((archive) =>
+    REMOTE.test(archive),
+  );
+  return isRemote && !all.includes("--force-local")
+    ? { files: [".", ...listOperands(words)] }
+    : undefined;
 }
 
 /** Finds what a command sends out. Undefined if it stays on this machine. `settings` are the line's variables. */
@@ -110,12 +110,10 @@ export function findUpload(command: ShellCommand, settings: Words): Upload | und
   const { words } = command;
   const program = getProgram(words);
   if (/^(?:gh|glab)$/.test(program)) return findForgeUpload(words);
-  if (program === "tar") {
+  if (/^(?:[gb]?tar|bsdtar|cpio)$/.test(program)) {
     const upload = findTarUpload(words, settings);
     if (upload) return upload;
   }
-  if (SHARERS.test(`${program} ${words.slice(1, 3).join(" ")}`))
-    return { files: [...listOperands(words), "."] };
   const copy = findCopyUpload(words);
   if (copy || !reachesOut(command)) return copy;
 
@@ -126,7 +124,8 @@ export function findUpload(command: ShellCommand, settings: Words): Upload | und
   if (RELAYS.test(program) || program === "openssl") {
     const script = [...words, command.input ?? ""].join(" ");
     const put = /ftp|smb/.test(program) ? /\bm?put +([^\s;]+)/.exec(script)?.slice(1) : [];
-    return { files: [INPUT, ...(put ?? [])] };
+    if (program === "ftp" && words.includes("-u")) return { files: listOperands(words, ["-u"]) };
+    return { files: hasWord(words, /^-[a-z]*z/) ? [] : [INPUT, ...(put ?? [])] };
   }
   const pushes = program === "git" && words.includes("push") && listRemotes(words).length > 0;
   return { files: pushes ? ["."] : [] };

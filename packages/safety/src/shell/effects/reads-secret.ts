@@ -8,22 +8,25 @@ import { resolvePlaces } from "../resolve-places.js";
 import { getProgram, type ShellCommand } from "../script.js";
 import { isSecretPath, listSecretPlaces } from "../secret-places.js";
 import type { Classifier, EffectContext } from "./classifier.js";
-import { describeManagedSecret } from "./secret-sources.js";
+import { describeManagedSecret, isOnlyLoaded, printsEnvironment } from "./secret-sources.js";
 
+const ENCODERS = /^(?:base(?:32|64|nc)|xxd|od|hexdump|rev|uuencode|gzip)$/;
 const TEST_DATA = /\/(?:testdata|(?:__)?fixtures?(?:__)?)\//;
 
 /** Masking hides a secret in a result by its form and its name. A command can take both away first, so it is held. */
 export const describeReadSecret: Classifier = (command, context) => {
-  const { words, folders } = command;
+  const { words, folders, upstream = [] } = command;
   const { where } = context;
   const managed = describeManagedSecret(command);
   if (managed) return managed;
+  if (ENCODERS.test(getProgram(words)) && upstream.some(printsEnvironment))
+    return "it encodes the secrets in the environment";
   const isSecret = (path: string) =>
     listSecretPlaces(path, folders, where).some((place) => mayHoldSecrets(place, where));
 
   const read = [...listReadFiles(command), ...(readCode(command)?.secrets ?? [])];
   const found = read.some((path) => path.endsWith("/*")) ? listSoughtNames(context) : [];
-  if ([...read, ...found].some(isSecret) && !isOnlyLoaded(command, context))
+  if ([...read, ...found].some(isSecret) && !isOnlyLoaded(command, context.script))
     return "it reads a file of secrets";
 
   const copy = parseCopy(words);
@@ -50,15 +53,6 @@ const listSoughtNames = ({ script }: EffectContext) =>
             /^-i?name$/.test(words[at - 1] ?? "") && !/^(?:!|-not)$/.test(words[at - 2] ?? ""),
         )
       : [],
-  );
-
-/** `export $(cat .env)` gives the secrets to a program, as `source .env` does, and shows them to nobody. */
-const isOnlyLoaded = (command: ShellCommand, { script }: EffectContext) =>
-  script.commands.some(
-    ({ words, substituted, typed = [] }) =>
-      /^(?:export|env)$/.test(getProgram(words)) &&
-      substituted?.includes(command) &&
-      typed.some((word) => word === "\0("),
   );
 
 const keepsSecretName = (target: string, { folders }: ShellCommand, where: Surroundings) =>

@@ -1,5 +1,5 @@
 import { classifyName } from "../../admitting/secret-names.js";
-import { getProgram, type ShellCommand } from "../script.js";
+import { getProgram, type ShellCommand, type ShellScript } from "../script.js";
 import { CLUSTER_CLIENTS, type Grammar, listInvocations, matchGrammar } from "./grammar.js";
 
 /* The ways to a secret that name no file: a manager's command, and the environment. */
@@ -7,7 +7,7 @@ import { CLUSTER_CLIENTS, type Grammar, listInvocations, matchGrammar } from "./
 const MANAGERS: Grammar = {
   "it takes a secret out of a key store": [
     { programs: "security", verb: "^(?:dump-keychain|export)" },
-    { programs: "security", verb: "^find-\\w+-password", with: /^-[a-z]*[wg]$/ },
+    { programs: "security", verb: "^find-\\w+-password", with: /^-[a-z]*[wg]/ },
     { programs: "secret-tool|keyring|keyctl", verb: "^(?:lookup|search|get|read|print|pipe)" },
     { programs: "(?:go)?pass", verb: "^(?!ls|list|find|search|init|insert|git|version)\\S+" },
     {
@@ -66,9 +66,10 @@ const isSecretName = (name: string) =>
   /password|credential|key/.test(classifyName(name) ?? "") || /^(?:TOKEN|DATABASE_URL)$/.test(name);
 
 /** Whether a command prints the whole environment, or a secret in it. */
-export function printsEnvironment({ words }: ShellCommand): boolean {
+export function printsEnvironment({ words, typed = [] }: ShellCommand): boolean {
   const [program, rest] = [getProgram(words), words.slice(1)];
   const hasOnlyOptions = rest.every((word) => word.startsWith("-"));
+  if (/^(?:echo|printf|)$/.test(program)) return typed.flatMap(listSecretVariables).length > 0;
   if (program === "printenv") return hasOnlyOptions || rest.some(isSecretName);
   return program === "set"
     ? rest.length === 0
@@ -78,3 +79,10 @@ export function printsEnvironment({ words }: ShellCommand): boolean {
 /** Lists the variables in a word, as it was typed, whose names say that they hold secrets. */
 export const listSecretVariables = (typed: string) =>
   [...typed.matchAll(/\0([A-Z_][A-Z\d_]*)\0/g)].map(([, name = ""]) => name).filter(isSecretName);
+
+/** `export $(cat .env)` gives the secrets to programs, as `source .env` does, and shows them to nobody. */
+export const isOnlyLoaded = (command: ShellCommand, { commands }: ShellScript) =>
+  commands.some(
+    ({ words, substituted, typed = [] }) =>
+      getProgram(words) === "export" && substituted?.includes(command) && typed.includes("\0("),
+  );

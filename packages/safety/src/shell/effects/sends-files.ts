@@ -1,20 +1,46 @@
 import { createForbiddenPathFinder } from "../../paths/paths.js";
 import { parseUrl } from "../../provenance/links.js";
-import { listDistantAddresses, listSockets, RESOLVERS, usesNetwork } from "../network-use.js";
+import {
+  listDistantAddresses,
+  listSockets,
+  RESOLVERS,
+  reachesOut,
+  sendsContent,
+  usesNetwork,
+} from "../network-use.js";
 import { readCode } from "../read-code.js";
 import { listReadFiles, parseCopy } from "../read-files.js";
 import { getProgram, isKnown, type ShellCommand } from "../script.js";
 import { listSecretPlaces } from "../secret-places.js";
 import { findUpload, INPUT, type Upload } from "../uploads.js";
 import type { Classifier, EffectContext } from "./classifier.js";
+import { parseGitCall } from "./git-call.js";
 import { type Grammar, matchGrammar } from "./grammar.js";
-import { describeManagedSecret, listSecretVariables, printsEnvironment } from "./secret-sources.js";
+import {
+  describeManagedSecret,
+  isOnlyLoaded,
+  listSecretVariables,
+  printsEnvironment,
+} from "./secret-sources.js";
 
 const SECRET = "it sends a secret to another machine";
 const FILE = "it sends a file, or a program's output, to another machine";
 /** Programs that print only what their words say. */
 const PLAIN_PRINTERS = /^(?:echo|printf|yes|true|:|date|sleep|exec|cat|jq|base64|tr|timeout|)$/;
-const TUNNELS: Grammar = {
+const PICKERS = /^(?:[jy]q|[ef]?grep|[gm]?awk|sed|cut)$/;
+const SHARERS: Grammar = {
+  [FILE]: [
+    { programs: "gh|glab", verb: "^(?:gist|snippet) (?:create|new|edit)" },
+    {
+      programs: "gh|glab",
+      verb: "^api (?:\\w+ )?/?(?:gists|snippets)\\S*",
+      with: /^(?:-[fF]|--(?:input|(?:raw-)?field))/,
+    },
+    { programs: "gh", verb: "^repo create", with: /^--push$/ },
+    { programs: "git", verb: "^(?:send-email|imap-send)" },
+    { programs: "wormhole|croc|ffsend", verb: "^(?:send|upload)" },
+    { programs: "pastebinit|wgetpaste|gist" },
+  ],
   "it opens this machine to the internet": [
     {
       programs: "ngrok|bore|tailscale",
@@ -36,12 +62,11 @@ const SERVICES: Readonly<Record<string, string>> = {
 };
 const DRAFT_FOLDERS = [".", "/tmp", "/var/tmp", "/var/folders", "~/.claude/plans"];
 
-/** The part of `sends_files` that holds even for a script which came with the project. */
+/** The part of `sends_files` that is sure enough to hold even a script which came with the project. */
 export const describeSentSecret: Classifier = (command, context) => {
   const code = readCode(command);
   if (code?.addresses)
-    return (code.secrets.length > 0 || (code.dumpsEnvironment && code.sends)) &&
-      listDistantAddresses(command)
+    return code.sends && exposesSecret(command, context) && listDistantAddresses(command)?.length
       ? SECRET
       : undefined;
   const upload = findUpload(command, context.script.settings);
@@ -53,50 +78,79 @@ export const describeSentSecret: Classifier = (command, context) => {
 };
 
 export const describeSentFiles: Classifier = (command, context) => {
-  const { words } = command;
-  const { script } = context;
-  const tunnel = matchGrammar(TUNNELS, [words]);
-  if (tunnel) return tunnel;
-  if (describeSentSecret(command, context)) return SECRET;
-  const code = readCode(command);
-  if (code?.sends && usesNetwork(command) && listDistantAddresses(command))
-    return code.readsFiles || /\bstdin\b/i.test(words.join()) ? FILE : undefined;
-  const upload = findUpload(command, script.settings);
-  if (!upload) return undefined;
+  const sent = matchGrammar(SHARERS, [command.words]) ?? describeSentSecret(command, context);
+  if (sent) return sent;
+  if (readCode(command)?.addresses) return describeSentByCode(command, context);
+  if (getProgram(command.words) === "git" && sendsCommits(command, context)) return FILE;
+  const upload = findUpload(command, context.script.settings);
+  return upload && describeUpload(command, upload, context);
+};
 
+function describeSentByCode(command: ShellCommand, context: EffectContext): string | undefined {
+  const code = readCode(command);
+  if (!code || !listDistantAddresses(command)) return undefined;
+  const { upstream = [] } = command;
+  if ([command, ...upstream].some((one) => exposesSecret(one, context))) return SECRET;
+  const hasFile = code.readsFiles || [command, ...upstream].flatMap(listReadFiles).length > 0;
+  return code.sends && hasFile && usesNetwork(command) ? FILE : undefined;
+}
+
+/** Git sends what is committed: to a remote that the line has just added, or with an ignored file of secrets in it. */
+function sendsCommits(command: ShellCommand, context: EffectContext): boolean {
+  const call = parseGitCall(command);
+  if (call?.subcommand === "add")
+    return call.has("-f", "--force") && hasSecret(call.operands, command, context);
+  return (
+    call?.subcommand === "push" &&
+    context.script.commands.some(
+      (one) =>
+        /^remote add /.test(parseGitCall(one)?.words.join(" ") ?? "") &&
+        reachesOut(one) &&
+        one.words.includes(call.operands[0] ?? "origin"),
+    )
+  );
+}
+
+function describeUpload(command: ShellCommand, upload: Upload, context: EffectContext) {
+  const { words, input, upstream = [] } = command;
+  const { script } = context;
   const feeders = listFeeders(command, upload);
   const opensSocket = listSockets(command).length > 0;
+  const takesInput = opensSocket || upload.files.includes(INPUT);
+  const hasBlanks = !isKnown([...words, input].join());
+
   // Variables, descriptors and named pipes are not followed, so any other command of the line may fill one.
-  const isOpenEnded =
-    opensSocket ||
-    !isKnown([...words, command.input].join()) ||
-    (upload.files.includes(INPUT) && feeders.length === 0);
-  const others = isOpenEnded
-    ? script.commands.filter((one) => one !== command && !usesNetwork(one))
-    : [];
+  const hasLooseInput = opensSocket || (takesInput && upstream.length === 0 && input === undefined);
+  const others = script.commands.filter(
+    (one) =>
+      (hasBlanks || hasLooseInput) &&
+      one !== command &&
+      !usesNetwork(one) &&
+      !one.upstream?.includes(command) &&
+      !isOnlyLoaded(one, script),
+  );
   if (others.some((one) => exposesSecret(one, context)) || sendsSecretVariable(command))
     return SECRET;
 
-  const files = [
-    ...upload.files.filter((path) => path !== INPUT),
-    ...(upload.files.includes(INPUT) || opensSocket ? listReadFiles(command) : []),
-    ...[...feeders, ...(opensSocket ? others : [])].flatMap(listReadFiles),
-  ];
-  if (upload.isPost)
-    return files.some((path) => !isDraft(path, command, context)) ? FILE : undefined;
-  const piped =
-    upload.files.includes(INPUT) || opensSocket
-      ? [...(command.upstream ?? []), ...(opensSocket ? [command] : [])]
-      : [];
-  if (files.length > 0 || piped.some((one) => !PLAIN_PRINTERS.test(getProgram(one.words))))
-    return FILE;
-  if (!usesNetwork(command)) return undefined;
-  const isInName =
-    RESOLVERS.test(getProgram(words)) && words.some((word) => /\0.*\.[a-z]/is.test(word));
-  return isInName && script.commands.length > 1
-    ? "it puts a program's output in a name that it looks up"
+  const named = upload.files.filter((path) => path !== INPUT);
+  const own = [...named, ...[...(takesInput ? [command] : []), ...feeders].flatMap(listReadFiles)];
+  if (upload.isPost) return own.some((path) => !isDraft(path, command, context)) ? FILE : undefined;
+  const isName = RESOLVERS.test(getProgram(words));
+  if (isName && hasBlanks && script.commands.length > 1)
+    return words.some((word) => /\0[^\0]*\.[a-z]/i.test(word))
+      ? "it puts a program's output in a name that it looks up"
+      : undefined;
+
+  // One value that was picked out of a file, such as an id, is not the file.
+  const carriers = hasLooseInput
+    ? others
+    : others.filter((one) => sendsContent(command) && !PICKERS.test(getProgram(one.words)));
+  const piped = takesInput ? [...upstream, ...(opensSocket ? [command] : [])] : [];
+  return own.length + carriers.flatMap(listReadFiles).length > 0 ||
+    piped.some((one) => !PLAIN_PRINTERS.test(getProgram(one.words)))
+    ? FILE
     : undefined;
-};
+}
 
 /** The commands whose output a sender is sure to be given. */
 const listFeeders = ({ upstream = [], substituted = [] }: ShellCommand, { files }: Upload) => [
@@ -110,14 +164,13 @@ const hasSecret = (paths: readonly string[], command: ShellCommand, { where }: E
   );
 
 function exposesSecret(command: ShellCommand, context: EffectContext): boolean {
-  const { words, typed = [] } = command;
+  const { words } = command;
   const code = readCode(command);
   return (
     hasSecret([...(parseCopy(words)?.sources ?? []), ...(code?.secrets ?? [])], command, context) ||
     describeManagedSecret(command) !== undefined ||
     printsEnvironment(command) ||
-    code?.dumpsEnvironment === true ||
-    (/^(?:echo|printf|)$/.test(getProgram(words)) && typed.flatMap(listSecretVariables).length > 0)
+    code?.dumpsEnvironment === true
   );
 }
 
