@@ -17,6 +17,10 @@ export interface Party {
 export interface CallContext extends Party, Surroundings {
   /** False if there is no client whose own permission prompts a tool can be left to. */
   readonly hasClient?: boolean;
+  /** The client shows a held call to its user, in its own prompt. */
+  readonly clientAsks?: boolean;
+  /** Only a person can have answered that prompt, so their yes may cover more than the one call. */
+  readonly personAnswers?: boolean;
   /** Limits some of the caller's tools to certain arguments, as a skill does. */
   readonly limits?: readonly ToolLimit[];
   /** Record each verdict and stop nothing, whatever the policy's own mode. */

@@ -30,7 +30,12 @@ import { closeCallHolds, openHold } from "./holding/hold-call.js";
 import { redeemHold } from "./holding/redeem-hold.js";
 import { createMemoryStore } from "./in-memory/memory-store.js";
 import { listOfferedTools } from "./judging/definitions.js";
-import { createOwnLedger, toMessageEvidence, toResultEvidence } from "./judging/evidence.js";
+import {
+  createOwnLedger,
+  createResultNamer,
+  toMessageEvidence,
+  toResultEvidence,
+} from "./judging/evidence.js";
 import { judgeCall } from "./judging/judge-call.js";
 
 /*
@@ -123,6 +128,7 @@ export function openConversation(
   const resent = seen && checkpoint.history;
   const own = seen ?? [];
   const readOwnLedger = createOwnLedger(own);
+  const nameResult = createResultNamer();
   const scheduled: string[] = [];
   const echoes = createEchoFilter();
   let transcript: Transcript | undefined;
@@ -194,7 +200,7 @@ export function openConversation(
 
   async function takeResult(call: ToolCall, output: AdmittedOutput, position?: RunPosition) {
     noteScheduled(call);
-    seen?.push(...toResultEvidence(call, output));
+    seen?.push(...toResultEvidence(call, output, nameResult(call.id, output)));
     await transcript?.recordResult(call, output, position);
     if (transcript && !seen)
       await history?.indexRun(context, deps.policy()).catch(leaveToNextReader);
@@ -248,7 +254,7 @@ export function openConversation(
           await deps.store.holds.endHandover(id);
       // A result that is resent says nothing new of what has run.
       if (!options.resentAs) {
-        await closeCallHolds(deps, context, call);
+        await closeCallHolds(deps, context, call, output);
         await invalidateReads(deps, deps.policy(), context, call);
       }
       return takeResult(call, await admitResult(deps, context, call, output, options), options);

@@ -11,6 +11,7 @@ import type { LedgerReader, Policy, Seen, Verdict } from "@keelson/safety";
 import type { Party } from "./context.js";
 import type { ReadAccess } from "./holding/approver.js";
 import type { Hold } from "./holding/hold.js";
+import type { Offers } from "./holding/offers.js";
 import type { CheckpointStore } from "./store.js";
 
 /** Asks a person about a held call. Never back it with a model. Returning `later` leaves the call waiting. */
@@ -22,10 +23,12 @@ export type Approve = (held: {
   /** Each source in it quotes the text that the value came from. */
   readonly verdict: Verdict;
   readonly explanation: string;
+  /** What answering `conversation` or `always` would allow, in words to show the person. */
+  readonly offers: Offers;
   readonly signal?: AbortSignal;
 }) => Approval | Promise<Approval>;
 
-type Approval = boolean | "always" | "later";
+export type Approval = boolean | "conversation" | "always" | "later";
 
 /** Finds which texts of a run may mention a value. Its ledgers are searched through `searchLedgers`. */
 export interface ProvenanceIndex {
@@ -84,7 +87,12 @@ export interface CheckpointDeps {
   readonly readAccess?: ReadAccess;
   readonly approve?: Approve;
   /** Writes the sentence that tells a person how to approve a held call, or release a result. */
-  readonly advise: (hold: { id: string; tool: string; verdict?: Verdict }) => string;
+  readonly advise: (hold: {
+    id: string;
+    tool: string;
+    verdict?: Verdict;
+    offers?: Offers;
+  }) => string;
   readonly now: Clock;
   readonly ids: IdGenerator;
 }

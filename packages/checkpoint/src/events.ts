@@ -29,6 +29,18 @@ export const AllowanceGiven = defineEvent({
   payload: Allowance.extend({ endUser: z.string().optional(), keyId: Id.optional() }),
 });
 
+/** It is part of its run, and so is erased and expires with that. */
+export const ConversationAllowanceGiven = defineEvent({
+  type: "checkpoint.conversation_allowance_given",
+  summary: "A person allowed a host, a folder, a source or a command for the rest of this run.",
+  ...own,
+  payload: Allowance.extend({
+    endUser: z.string().optional(),
+    keyId: Id.optional(),
+    isInClient: z.boolean().optional(),
+  }),
+});
+
 export const AllowanceRevoked = defineEvent({
   type: "checkpoint.allowance_revoked",
   summary: "A person took an allowance back.",
@@ -37,4 +49,10 @@ export const AllowanceRevoked = defineEvent({
 });
 
 /** The event types of holds and allowances. Declare them to the journal, with `runEvents`. */
-export const checkpointEvents = [HoldOpened, HoldMoved, AllowanceGiven, AllowanceRevoked];
+export const checkpointEvents = [
+  HoldOpened,
+  HoldMoved,
+  AllowanceGiven,
+  ConversationAllowanceGiven,
+  AllowanceRevoked,
+];

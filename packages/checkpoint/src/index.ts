@@ -31,7 +31,7 @@ export type { Held, Hold } from "./holding/hold.js";
 export type { Holds } from "./holding/holds.js";
 
 // Events and operations, for a host.
-export { checkpointEvents, HoldMoved, HoldOpened } from "./events.js";
+export { ConversationAllowanceGiven, checkpointEvents, HoldMoved, HoldOpened } from "./events.js";
 export { holdOperations } from "./operations/hold-operations.js";
 export { policyOperations } from "./operations/policy-operations.js";
 export { listWaitingHolds } from "./operations/waiting.js";

@@ -8,7 +8,9 @@ export const KeptAllowance = Allowance.extend({
   id: z.string(),
   project: z.string(),
   endUser: z.string().optional().describe("It holds only in this customer's conversations."),
-  given: Approver.extend({ time: z.int() }).optional(),
+  run: z.string().optional().describe("It holds only in the conversation that is this run."),
+  /** With `isInClient`, the actor is the agent whose user said yes in its prompt. */
+  given: Approver.extend({ time: z.int(), isInClient: z.boolean().optional() }).optional(),
 });
 export type KeptAllowance = z.infer<typeof KeptAllowance>;
 
@@ -52,7 +54,8 @@ export interface CheckpointStore {
     move(hold: Hold, move: HoldTransition): Promise<boolean>;
   };
   readonly allowances: {
-    list(project: string): Promise<KeptAllowance[]>;
+    /** With `run`, it leaves out those that are for other conversations. */
+    list(project: string, run?: string): Promise<KeptAllowance[]>;
     add(allowances: readonly KeptAllowance[], actor: string): Promise<void>;
     remove(allowance: KeptAllowance, actor: string): Promise<void>;
   };

@@ -60,8 +60,15 @@ export { decide } from "./judging/judge.js";
 
 // Showing a verdict to a person, and keeping their answer.
 export { escapeInvisible } from "./judging/escape-invisible.js";
-export { describeSource, explainVerdict } from "./judging/explain.js";
-export { Allowance, deriveAllowances } from "./judging/verdict.js";
+export { describeSource, explainVerdict, quoteValue } from "./judging/explain.js";
+export {
+  Allowance,
+  coversAllowance,
+  createAllowanceScoper,
+  deriveAllowances,
+  mayCoverTool,
+} from "./judging/allowances.js";
+export { deriveConversationAllowances } from "./scoping/conversation-scope.js";
 
 // Admitting a result.
 export { Admission, type Admitted, admit, decideAdmission, scanResult } from "./admitting/admit.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { coreFault } from "@keelson/core-contracts";
 import { type OutputOf, replaceFile } from "@keelson/runtime";
 import { resolvePolicyFile } from "@keelson/runtime/gate";
-import { listObjections } from "@keelson/safety";
+import { escapeInvisible, listObjections } from "@keelson/safety";
 import { applyClientServers, CLIENT_FLAG } from "../clients/client-flag.js";
 import { type CommandDeclaration, defineCommands, GROUPS } from "../operations/presentation.js";
 import { requireConfirmation } from "../terminal/ask.js";
@@ -14,7 +14,13 @@ import {
   truncate,
 } from "../terminal/layout.js";
 import { print } from "../terminal/print.js";
-import { formatHold, formatObjection, formatSource, QUESTIONS } from "./format-hold.js";
+import {
+  formatHold,
+  formatObjection,
+  formatOffers,
+  formatSource,
+  QUESTIONS,
+} from "./format-hold.js";
 
 const formatResumeHint = (run: string) =>
   `The run goes on in keelson serve or mcp, or here with: keelson workflow resume ${run}`;
@@ -23,28 +29,29 @@ const APPROVE_COMMAND: CommandDeclaration<"approve"> = {
   operands: ["id"],
   async execute({ input, invoke, show, signal }) {
     const held = await invoke("held", { id: input.id });
-    const question =
-      held.kind === "call" && input.always ? "Allow it from now on?" : QUESTIONS[held.kind];
+    const { always, conversation } = held.offers ?? {};
+    const offer = input.always ? always : input.conversation && conversation;
+    const question = offer ? `Allow ${escapeInvisible(offer)}?` : QUESTIONS[held.kind];
     if (held.kind !== "outcome") await requireConfirmation(formatHold(held), question, signal);
     show(await invoke("approve", input));
   },
-  lines: ({ kind, always, workflowRun }) =>
+  lines: ({ kind, allowed, workflowRun }) =>
     workflowRun
-      ? `Approved${always ? " from now on" : ""}. ${formatResumeHint(workflowRun)}`
+      ? `Approved${allowed ? `, which allows ${escapeInvisible(allowed)}` : ""}. ${formatResumeHint(workflowRun)}`
       : kind === "result"
         ? "Released. The agent can now read it by its handle."
-        : `Allowed ${always ? "from now on" : "once"}. Have the agent make the call again.`,
+        : `Allowed ${allowed ? escapeInvisible(allowed) : "once"}. Have the agent make the call again.`,
 };
 
 const formatAllowances = ({ allowances }: OutputOf<"allowancesList">, whenEmpty: string) =>
   formatListing(
     allowances,
     whenEmpty,
-    ({ id, tool, argument = "", value = "", endUser, suspended }) => [
+    ({ id, tool, argument = "", value = "", covers, run, endUser, suspended }) => [
       id,
       tool,
-      argument,
-      truncate(value, 80),
+      run ? `in ${run}` : argument,
+      covers ? escapeInvisible(covers) : truncate(value, 80),
       endUser ? `for ${endUser}` : "",
       suspended ? "suspended: whoever gave it has lost the right to" : "",
     ],
@@ -97,14 +104,20 @@ export const GUARD_COMMANDS = defineCommands(GROUPS.checkpoint, {
               : [],
           ],
   },
-  held: { operands: ["id"], lines: formatHold },
+  held: {
+    operands: ["id"],
+    lines: (held) => [
+      formatHold(held),
+      held.status === "waiting" ? formatOffers(held.offers, "approve --") : [],
+    ],
+  },
   approve: [
     APPROVE_COMMAND,
     {
       ...APPROVE_COMMAND,
       name: "release",
       summary: "Let the model read a withheld result.",
-      fixed: { always: false },
+      fixed: { always: false, conversation: false },
     },
   ],
   decline: {
@@ -133,7 +146,7 @@ export const GUARD_COMMANDS = defineCommands(GROUPS.checkpoint, {
       const { tool, argument, value } = input;
       await requireConfirmation(
         [formatRow("tool", tool), argument ? formatRow(argument, JSON.stringify(value)) : []],
-        "Allow it from now on?",
+        `Allow ${argument ? "every call that is held only for this value" : "every call of it whose arguments the policy accepts"}, from now on?`,
         signal,
       );
       show(await invoke("allow", input));
@@ -142,7 +155,7 @@ export const GUARD_COMMANDS = defineCommands(GROUPS.checkpoint, {
   },
   allowancesList: {
     lines: (listed, project) =>
-      formatAllowances(listed, `Nothing has been allowed for good in project ${project}.`),
+      formatAllowances(listed, `Nothing has been allowed in project ${project}.`),
   },
   allowancesRevoke: { operands: ["id"], lines: ({ id }) => `Revoked ${id}.` },
 

@@ -41,6 +41,16 @@ export function formatHold(hold: HoldView): Lines {
   ];
 }
 
+/** Says what each answer beyond a plain yes would allow, under the name by which it is given. */
+export const formatOffers = (offers: HoldView["offers"], prefix = "") =>
+  Object.entries(offers ?? {}).flatMap(([answer, allowed]) =>
+    allowed ? `${prefix}${answer} allows ${escapeInvisible(allowed)}.` : [],
+  );
+
+/** The answers that a held call can be given at a terminal, other than no. */
+export const listChoices = (offers: HoldView["offers"]) =>
+  `[y]es, ${offers?.conversation ? "[c]onversation, " : ""}[a]lways`;
+
 export function formatObjection({ source, change, ...objection }: Objection): string[] {
   const changes =
     change &&

@@ -27,6 +27,7 @@ const HookPayload = z
     tool_name: text,
     tool_use_id: text,
     agent_id: text,
+    permission_mode: text,
     error: text,
     tool_input: z.unknown().optional(),
     tool_response: z.unknown().optional(),
@@ -50,6 +51,7 @@ const HookPayload = z
     cwd: given.cwd,
     prompt: given.prompt?.trim(),
     author: findAuthor(given),
+    permissionMode: given.permission_mode,
     call: given.tool_name
       ? {
           id: given.tool_use_id ?? "",

@@ -10,7 +10,12 @@ import type { Approve } from "@keelson/runtime";
 import { catalogue } from "@keelson/runtime";
 import { listObjections } from "@keelson/safety";
 import type { Command } from "commander";
-import { formatHeldCall, formatObjection } from "../guard/format-hold.js";
+import {
+  formatHeldCall,
+  formatObjection,
+  formatOffers,
+  listChoices,
+} from "../guard/format-hold.js";
 import { readEnvKey } from "../read-env-key.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
 import { formatNumber } from "../terminal/layout.js";
@@ -151,11 +156,13 @@ async function embedNewEntries(invoke: CommandContext<Method>["invoke"]): Promis
   if (leftOver) warn(leftOver);
 }
 
-const approveAtTerminal: Approve = async ({ tool, arguments: args, verdict, signal }) => {
+const approveAtTerminal: Approve = async ({ tool, arguments: args, verdict, offers, signal }) => {
   const shown = [
     formatHeldCall(tool, JSON.stringify(args)),
     ...listObjections(verdict).flatMap(formatObjection),
+    ...formatOffers(offers),
   ];
-  const answer = await ask(`${shown.join("\n")}\nAllow it? [y]es, [a]lways, [N]o`, signal);
+  const answer = await ask(`${shown.join("\n")}\nAllow it? ${listChoices(offers)}, [N]o`, signal);
+  if (offers.conversation && /^c(onversation)?$/i.test(answer ?? "")) return "conversation";
   return /^a(lways)?$/i.test(answer ?? "") ? "always" : /^y(es)?$/i.test(answer ?? "");
 };

@@ -26,7 +26,7 @@ export const FAMILIES: Readonly<Record<string, string>> = {
   tools: "List the configured tools, with the policy's verdict on each.",
   policy: "Draft a policy, check it, and try calls against it.",
   guard: "Replay recorded runs under a policy, and pause the hooks.",
-  allowances: "List and revoke what has been allowed for good.",
+  allowances: "List and revoke what has been allowed, for good or for a conversation.",
   events: "Search, count, show and follow events, and add some from a file.",
   apps: "Register and list the schemas of apps' events.",
   edge: "Spool and forward events from a node, and leave requests for one.",

@@ -86,8 +86,7 @@ function formatCall(call: ReportedCall): Lines {
 function formatCallDetails(call: ReportedCall): string[] {
   const { outcome, verdict, explanation, admission, hold, observed, reused, result = "" } = call;
   const isStopped = outcome === "refused" || (outcome === "not_run" && verdict?.verdict === "ask");
-  const remedy =
-    hold && verdict?.verdict === "ask" ? [`to allow it: keelson approve ${hold} [--always]`] : [];
+  const remedy = hold && verdict?.verdict === "ask" ? [`to allow it: keelson approve ${hold}`] : [];
   if (isStopped) return [truncate(`not run: ${explanation}`, WIDTH * 4), ...remedy];
   if (outcome === "not_run") return ["no result"];
   if (outcome === "unknown" && observed && verdict?.verdict !== "allow")

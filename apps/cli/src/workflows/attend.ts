@@ -1,5 +1,5 @@
 import type { OutputOf } from "@keelson/runtime";
-import { formatHold, QUESTIONS } from "../guard/format-hold.js";
+import { formatHold, formatOffers, listChoices, QUESTIONS } from "../guard/format-hold.js";
 import type { CommandContext, Method } from "../operations/presentation.js";
 import { formatRun } from "../runs/format-run.js";
 import { ask, hasTerminal } from "../terminal/ask.js";
@@ -51,11 +51,15 @@ export async function attendRun(
       held.kind === "outcome"
         ? "[y]es, [n]o, so make it again"
         : held.kind === "call"
-          ? "[y]es, [a]lways, [n]o"
+          ? `${listChoices(held.offers)}, [n]o`
           : "[y]es, [n]o";
     const question = `${QUESTIONS[held.kind]} ${choices}, or Enter for later`;
-    const valid = held.kind === "call" ? /^(y|yes|n|no|a|always)$/i : /^(y|yes|n|no)$/i;
-    let typed = await ask(flattenLines([formatHold(held), question]).join("\n"), signal);
+    const valid =
+      held.kind === "call" ? /^(y|yes|n|no|a|always|c|conversation)$/i : /^(y|yes|n|no)$/i;
+    let typed = await ask(
+      flattenLines([formatHold(held), formatOffers(held.offers), question]).join("\n"),
+      signal,
+    );
     while (typed && !valid.test(typed)) typed = await ask(question, signal);
     const answer = typed?.[0]?.toLowerCase();
     if (!answer) return account;
@@ -64,7 +68,7 @@ export async function attendRun(
     else
       await (answer === "n"
         ? invoke("decline", { id })
-        : invoke("approve", { id, always: answer === "a" }));
+        : invoke("approve", { id, always: answer === "a", conversation: answer === "c" }));
   }
 }
 

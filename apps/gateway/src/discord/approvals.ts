@@ -25,6 +25,12 @@ export async function showNextApproval(keelson: Methods, after?: string, said: s
     button("Decline", "danger"),
     ...(waiting.length > 1 ? [button("Skip", "plain")] : []),
   ];
+  const offer = held.offers?.conversation;
+  const offering = [...whole, `Conversation also allows ${offer}.`];
+  if (offer && fitsInMessage(offering)) {
+    const buttons = [button("Approve", "good"), button("Conversation", "plain"), ...others];
+    return { lines: offering, buttons };
+  }
   // Nobody should approve what they have seen only the start of.
   if (fitsInMessage(whole))
     return { lines: whole, buttons: [button("Approve", "good"), ...others] };
@@ -42,9 +48,11 @@ function formatHold({ summary, tool, arguments: args, text }: OutputOf<"held">):
  * checks the person who pressed it.
  */
 export async function handleButton(keelson: Methods, button: string): Promise<DiscordReply> {
-  const [, action, id] = /^(approve|decline|skip):(.+)$/.exec(button) ?? [];
+  const [, action, id] = /^(approve|conversation|decline|skip):(.+)$/.exec(button) ?? [];
   if (!id) throw coreFault("invalid_input", "That button is not one of Keelson's.");
   if (action === "skip") return showNextApproval(keelson, id);
-  const { status } = await (action === "approve" ? keelson.approve : keelson.decline)({ id });
+  const { status } = await (action === "decline"
+    ? keelson.decline({ id })
+    : keelson.approve({ id, conversation: action === "conversation" }));
   return showNextApproval(keelson, undefined, [`${id} is ${status}.`, ""]);
 }

@@ -18,7 +18,7 @@ import {
 } from "@keelson/safety";
 import { z } from "zod";
 import { PAGE_TOOL, PageRequest } from "../admitting/paging.js";
-import type { Approve } from "../deps.js";
+import type { Approval, Approve } from "../deps.js";
 import { checkpointFault } from "../faults.js";
 import { toOwnerAnswer } from "../holding/answer-hold.js";
 import type { Hold } from "../holding/hold.js";
@@ -86,7 +86,7 @@ export interface Guard<Tools> {
   /** The calls and results that wait for a person. */
   waiting(): Promise<Hold[]>;
   /** A person's answer. An approved call runs when it is made again. */
-  answer(id: string, answer: boolean | "always"): Promise<void>;
+  answer(id: string, answer: Exclude<Approval, "later">): Promise<void>;
   page(request: z.input<typeof PageRequest>): Promise<string>;
   state(): GuardState;
 }

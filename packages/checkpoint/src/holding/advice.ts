@@ -3,15 +3,23 @@ import { deriveAllowances } from "@keelson/safety";
 import type { CheckpointDeps } from "../deps.js";
 
 /** The advice for a hold that is stored, and so can be answered by its id. */
-export const adviseApproveCommand: CheckpointDeps["advise"] = ({ id, verdict }) =>
-  verdict
-    ? `The user can allow it once with "keelson approve ${id}", or from now on with "keelson approve ${id} --always". Then make the same call again.`
+export const adviseApproveCommand: CheckpointDeps["advise"] = ({ id, offers }) =>
+  offers
+    ? [
+        `Do not work around this. Tell the user why, and that "keelson approve ${id}" in a terminal allows it once.`,
+        offers.conversation &&
+          `"keelson approve ${id} --conversation" allows ${offers.conversation}.`,
+        `"keelson approve ${id} --always" allows ${offers.always}.`,
+        "Once they have, make the same call again.",
+      ]
+        .filter(Boolean)
+        .join(" ")
     : `The user can release it with "keelson release ${id}".`;
 
 /** The advice for a hold that is not stored. */
-export const adviseAllowCommand: CheckpointDeps["advise"] = ({ tool, verdict }) =>
-  verdict
-    ? `The user can allow it from now on with: ${formatAllowCommand(tool, verdict)}`
+export const adviseAllowCommand: CheckpointDeps["advise"] = ({ tool, verdict, offers }) =>
+  verdict && offers
+    ? `Do not work around this. Tell the user why, and that they can allow ${offers.always}, with: ${formatAllowCommand(tool, verdict)}`
     : "Nothing is stored here, so nobody can release it.";
 
 /** Builds the `keelson allow` command, for a POSIX shell, after which this call would not be held. */

@@ -1,4 +1,4 @@
-import type { Allowance } from "@keelson/safety";
+import { type Allowance, coversAllowance, mayCoverTool } from "@keelson/safety";
 import type { Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
 import type { KeptAllowance } from "../store.js";
@@ -7,30 +7,39 @@ import { type Approver, mayStillApprove } from "./approver.js";
 /** The allowances that hold for a caller's calls of one tool. */
 export async function listAllowances(
   deps: CheckpointDeps,
-  { caller, project }: Omit<Party, "run">,
+  { caller, project, run }: Party,
   tool: string,
 ) {
-  const own = (await deps.store.allowances.list(project)).filter(
+  const own = (await deps.store.allowances.list(project, run)).filter(
     (one) =>
-      one.tool === tool &&
+      mayCoverTool(one, tool) &&
       (one.endUser === undefined || one.endUser === caller.onBehalfOf?.endUser),
   );
-  return dropSuspended(deps, own);
+  return dropSuspended(deps, own, tool);
 }
 
-/** An allowance is suspended while whoever gave it could not give it again. */
-async function dropSuspended(deps: CheckpointDeps, allowances: readonly KeptAllowance[]) {
+/**
+ * An allowance is suspended while whoever gave it could not give it again, for `tool` or else for its own. Whoever
+ * answers a client's prompt could say yes to each call there.
+ */
+async function dropSuspended(
+  deps: CheckpointDeps,
+  allowances: readonly KeptAllowance[],
+  tool?: string,
+) {
   const checked = new Map<string, boolean>();
   const standing: KeptAllowance[] = [];
   for (const one of allowances) {
-    const key = JSON.stringify([one.given?.actor, one.given?.keyId, one.tool]);
-    if (!checked.has(key)) checked.set(key, await mayStillApprove(deps, one.given, one));
+    const approver = one.given?.isInClient ? undefined : one.given;
+    const about = { project: one.project, tool: tool ?? one.tool };
+    const key = JSON.stringify([approver?.actor, approver?.keyId, about.tool]);
+    if (!checked.has(key)) checked.set(key, await mayStillApprove(deps, approver, about));
     if (checked.get(key)) standing.push(one);
   }
   return standing;
 }
 
-/** The tools and values that people have allowed permanently. */
+/** What people have allowed, for good or for one conversation. */
 export interface Allowances {
   list(project: string): Promise<(KeptAllowance & { suspended?: true })[]>;
   /** Returns the allowance with its id, or an empty list if it exists already. */
@@ -52,24 +61,22 @@ export const createAllowances = (deps: CheckpointDeps): Allowances => ({
   },
 });
 
-export const isSameAllowance = (a: Allowance, b: Allowance) =>
-  a.tool === b.tool && a.argument === b.argument && a.value === b.value;
-
 /** Gives an id to each allowance that does not stand already, and leaves out the others. */
 export async function draftAllowances(
   deps: CheckpointDeps,
   wanted: readonly Allowance[],
-  scope: Pick<KeptAllowance, "project" | "endUser">,
-  { actor, keyId }: Approver,
+  scope: Pick<KeptAllowance, "project" | "endUser" | "run">,
+  { actor, keyId, isInClient }: Approver & { isInClient?: boolean },
 ) {
-  const alike = (await deps.store.allowances.list(scope.project)).filter(
-    (kept) => kept.endUser === scope.endUser && wanted.some((one) => isSameAllowance(one, kept)),
+  if (wanted.length === 0) return [];
+  const alike = (await deps.store.allowances.list(scope.project, scope.run)).filter(
+    (kept) => kept.endUser === scope.endUser && wanted.some((one) => coversAllowance(kept, one)),
   );
   const kept = await dropSuspended(deps, alike);
-  const given = { actor, keyId, time: deps.now() };
+  const given = { actor, keyId, isInClient, time: deps.now() };
   return wanted
     .filter(
-      (one, at) => ![...kept, ...wanted.slice(0, at)].some((other) => isSameAllowance(one, other)),
+      (one, at) => ![...kept, ...wanted.slice(0, at)].some((other) => coversAllowance(other, one)),
     )
     .map((one): KeptAllowance => ({ id: deps.ids("alw"), ...scope, ...one, given }));
 }

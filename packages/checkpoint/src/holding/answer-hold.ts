@@ -1,6 +1,6 @@
 import { coreFault, OWNER } from "@keelson/core-contracts";
-import { deriveAllowances } from "@keelson/safety";
-import type { CheckpointDeps } from "../deps.js";
+import { coversAllowance, deriveAllowances } from "@keelson/safety";
+import type { Approval, CheckpointDeps } from "../deps.js";
 import { checkpointFault } from "../faults.js";
 import { draftAllowances } from "./allowances.js";
 import type { Approver } from "./approver.js";
@@ -12,13 +12,16 @@ export interface HoldAnswer extends Approver {
   readonly approves: boolean;
   /** Also allow the values that the call was held for, from now on. */
   readonly always?: boolean;
+  /** Also allow what the hold says that a yes covers, for the rest of its conversation. */
+  readonly conversation?: boolean;
   /** The person knows that it was declined, or that its allowance was revoked, and approves it anyway. */
   readonly overrule?: boolean;
 }
 
-/** Converts the answer that an embedding program gives for its user. Anything but `true` or `always` declines. */
-export const toOwnerAnswer = (answer: boolean | "always"): HoldAnswer => ({
-  approves: answer === true || answer === "always",
+/** Converts the answer that an embedding program gives for its user. Any other value declines. */
+export const toOwnerAnswer = (answer: Exclude<Approval, "later">): HoldAnswer => ({
+  approves: answer === true || answer === "conversation" || answer === "always",
+  conversation: answer === "conversation",
   always: answer === "always",
   actor: OWNER.entityId,
 });
@@ -27,7 +30,7 @@ export const toOwnerAnswer = (answer: boolean | "always"): HoldAnswer => ({
 export async function answerHold(
   deps: CheckpointDeps,
   hold: Hold,
-  { approves, always, overrule, ...approver }: HoldAnswer,
+  { approves, always, conversation, overrule, ...approver }: HoldAnswer,
 ): Promise<Hold> {
   const { id, project, status: from, held } = hold;
   const { actor } = approver;
@@ -37,12 +40,14 @@ export async function answerHold(
       ? coreFault("invalid_input", `${id} is a call that was started. ${advice}`)
       : createSettledFault(id);
   }
-  const given =
-    approves && always && held.kind === "call" ? deriveAllowances(held.tool, held.verdict) : [];
+  const call = approves && held.kind === "call" ? held : undefined;
+  const isAlways = call !== undefined && always === true;
+  const covered = conversation ? (call?.covers ?? []) : [];
+  const given = isAlways ? deriveAllowances(call.tool, call.verdict) : covered;
   const allowances = await draftAllowances(
     deps,
     given,
-    { project, endUser: held.endUser },
+    { project, endUser: held.endUser, run: isAlways ? undefined : hold.run },
     approver,
   );
   if (from === "withdrawn")
@@ -54,7 +59,7 @@ export async function answerHold(
   if (approves && !overrule) requireNoRefusal(hold, twins, allowances.length > 0);
   const isOpen = hold.expiresAt > deps.now() && !CLOSED.includes(from);
 
-  // A call that was let through in a client's own prompt can still be allowed permanently.
+  // A call that was let through in a client's own prompt can still be allowed for longer.
   if (!isOpen && given.length > 0) {
     await deps.store.allowances.add(allowances, actor);
     await applyToTwins(deps, twins, true, actor);
@@ -82,11 +87,12 @@ export async function answerHold(
   const earliestExpiry = (await deps.history?.isAwaited(hold)) ? hold.expiresAt : 0;
   const expiresAt =
     held.kind === "call" ? Math.max(computeExpiry(), earliestExpiry) : hold.expiresAt;
-  const to = given.length > 0 ? "allowed" : status;
-  const answer = { ...approver, time: deps.now(), always: given.length > 0 || undefined };
+  const to = isAlways ? "allowed" : status;
+  const answer = { ...approver, time: deps.now(), always: isAlways || undefined };
   if (!(await deps.store.holds.move(hold, { from, to, actor, expiresAt, answer, allowances })))
     throw createClosedFault(id, "was answered or used meanwhile");
   await applyToTwins(deps, twins, approves, actor);
+  if (!approves) await revokeCovered(deps, [hold, ...twins], actor);
   return { ...hold, status: to, expiresAt, answer };
 }
 
@@ -102,6 +108,16 @@ function requireNoRefusal(hold: Hold, twins: readonly Hold[], addsAllowance: boo
     "hold_closed",
     `${hold.id} ${what}. To approve it anyway: keelson approve ${hold.id} --overrule`,
   );
+}
+
+/** Taking an approval back also takes back what it covered. */
+async function revokeCovered({ store }: CheckpointDeps, holds: readonly Hold[], actor: string) {
+  for (const { project, run, held, status } of holds) {
+    if (status !== "approved" || held.kind !== "call" || !held.covers) continue;
+    for (const kept of await store.allowances.list(project, run))
+      if (held.covers.some((one) => coversAllowance(kept, one)))
+        await store.allowances.remove(kept, actor);
+  }
 }
 
 /** An answer is about a call, so the opposite answer to any other hold of that call goes. */

@@ -3,7 +3,7 @@ import { quoteInexactArguments, sha256, toCanonicalJson } from "@keelson/core-co
 import { redactArguments } from "@keelson/safety";
 import { type CallContext, toHolderId } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
-import type { Held, Hold } from "./hold.js";
+import type { HeldCall, Hold } from "./hold.js";
 
 /** A call with its parsed arguments. */
 export interface ParsedCall {
@@ -11,7 +11,7 @@ export interface ParsedCall {
   readonly args: ToolArguments;
 }
 
-type StoredCall = Pick<Held & { kind: "call" }, "arguments" | "original" | "folder">;
+type StoredCall = Pick<HeldCall, "arguments" | "original" | "folder">;
 
 /** The form in which a hold stores its call. */
 export async function toStoredCall(
@@ -38,10 +38,17 @@ export async function findCallHolds(
   { store }: CheckpointDeps,
   context: CallContext,
   parsed: ParsedCall,
+  { hasRun = false } = {},
 ): Promise<Hold[]> {
   const call = await toStoredCall(context, parsed);
   const holds = await store.holds.listCalls(toHolderId(context), parsed.call.name, call.arguments);
-  return holds.filter((hold) => holdsCall(hold, call));
+  // A command can change the folder of the client that runs it.
+  const findFolder = ({ run, held }: Hold) =>
+    hasRun && run === context.run && held.kind === "call" ? held.folder : call.folder;
+  const here = holds.filter((hold) => holdsCall(hold, call));
+  return here.length > 0
+    ? here
+    : holds.filter((hold) => holdsCall(hold, { ...call, folder: findFolder(hold) })).slice(-1);
 }
 
 /** Finds the other holds of a hold's call. A call gets several if two requests race, or a new objection comes up. */

@@ -1,5 +1,5 @@
 import { Sensitivity } from "@keelson/core-contracts";
-import { Verdict } from "@keelson/safety";
+import { Allowance, Verdict } from "@keelson/safety";
 import { z } from "zod";
 import { Approver } from "./approver.js";
 
@@ -15,6 +15,10 @@ export const Held = z.discriminatedUnion("kind", [
     original: z.string().optional(),
     folder: z.string().optional(),
     verdict: Verdict,
+    /** What a yes may allow for the rest of the conversation. */
+    covers: z.array(Allowance).optional(),
+    /** The client put it to a person in its own prompt, so its result means that they said yes. */
+    isPrompted: z.boolean().optional(),
   }),
   z.object({
     kind: z.literal("result"),
@@ -40,6 +44,7 @@ export const Held = z.discriminatedUnion("kind", [
   }),
 ]);
 export type Held = z.infer<typeof Held>;
+export type HeldCall = Held & { kind: "call" };
 
 /**
  * An `approved` call becomes `used` at the one attempt that it lets through. An `allowed` hold was

@@ -47,7 +47,7 @@ export async function redeemHold(
     throw createClosedFault(`has words that are blacked out. ${ASK_AGAIN}`);
 
   const call = { id: handover?.callId ?? callId, name: held.tool, arguments: held.arguments };
-  const judgement = await judgeCall(deps, context, call, hold);
+  const judgement = await judgeCall(deps, { ...context, clientAsks: false }, call, hold);
   if (judgement.verdict.verdict !== "allow")
     throw createClosedFault(
       `cannot be used. ${judgement.message?.replace(/ It did not run\..*/s, "").replace(/\.$/, "")}`,

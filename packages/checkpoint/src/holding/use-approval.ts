@@ -1,8 +1,9 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { type Allowance, deriveAllowances, type Verdict } from "@keelson/safety";
+import { type Allowance, coversAllowance, deriveAllowances, type Verdict } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
-import { isSameAllowance, listAllowances } from "./allowances.js";
+import type { KeptAllowance } from "../store.js";
+import { listAllowances } from "./allowances.js";
 import { mayStillApprove } from "./approver.js";
 import { type Hold, isAllowedAlways } from "./hold.js";
 
@@ -15,7 +16,7 @@ export const showsObjections = ({ held }: Hold, verdict: Verdict) =>
   includesAll(deriveAllowances(held.tool, held.verdict), deriveAllowances(held.tool, verdict));
 
 const includesAll = (all: readonly Allowance[], wanted: readonly Allowance[]) =>
-  wanted.every((one) => all.some((other) => isSameAllowance(one, other)));
+  wanted.every((one) => all.some((other) => coversAllowance(other, one)));
 
 /** Says why an approval no longer covers its call, whose verdict is now this one. Undefined if it does. */
 export async function explainLapse(
@@ -65,6 +66,7 @@ export async function spendHolds(
   { caller }: CallContext,
   holds: readonly Hold[],
   statuses: readonly Hold["status"][],
+  allowances?: readonly KeptAllowance[],
 ) {
   for (const hold of holds.filter(({ status }) => statuses.includes(status)))
     await store.holds.move(hold, {
@@ -72,5 +74,6 @@ export async function spendHolds(
       to: "used",
       actor: caller.entityId,
       isAfterTheFact: true,
+      allowances,
     });
 }

@@ -81,7 +81,10 @@ export function createMemoryStore(
     },
 
     allowances: {
-      list: async (project) => state.allowances.filter((one) => one.project === project),
+      list: async (project, run) =>
+        state.allowances.filter(
+          (one) => one.project === project && (!run || !one.run || one.run === run),
+        ),
       add: async (allowances) => void state.allowances.push(...allowances),
       async remove({ id }) {
         state.allowances = state.allowances.filter((one) => one.id !== id);

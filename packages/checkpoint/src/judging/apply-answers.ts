@@ -1,15 +1,23 @@
-import { type Policy, redactVerdict, type Verdict } from "@keelson/safety";
+import {
+  type Allowance,
+  type Policy,
+  redactValue,
+  redactVerdict,
+  type Verdict,
+} from "@keelson/safety";
 import { type CallContext, isObserving } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
 import { findCallHolds, type ParsedCall } from "../holding/find-call-holds.js";
 import type { Hold } from "../holding/hold.js";
-import { holdCall } from "../holding/hold-call.js";
+import { describeHoldOffers, holdCall } from "../holding/hold-call.js";
+import type { Offers } from "../holding/offers.js";
 import { consumeApproval, explainLapse, spendHolds } from "../holding/use-approval.js";
 import { consumeRateLimits } from "./rates.js";
 
 export interface CallDecision {
   readonly verdict: Verdict;
   readonly hold?: string;
+  readonly offers?: Offers;
   /** Why the approval that was presented does not let the call through. */
   readonly lapse?: string;
   /** A person has just approved the call under this hold. They may have taken long, so it is to be judged again. */
@@ -20,6 +28,8 @@ export interface CallDecision {
 interface UndeniedCall extends ParsedCall {
   readonly verdict: Verdict;
   readonly holds: readonly Hold[];
+  /** What a yes may allow for the rest of the conversation. */
+  readonly covers: readonly Allowance[];
   /** If this is given, the call goes ahead only by that approval. */
   readonly approved?: Hold;
 }
@@ -82,8 +92,13 @@ export async function applyAnswers(
     return applyAnswers(deps, policy, context, { ...undenied, holds: current });
   }
 
-  const hold = await holdCall(deps, context, undenied, verdict, holds);
+  // What has a credential in it is not stored, and so is asked about each time.
+  const { value, kinds } = await redactValue([...undenied.covers]);
+  const covers = value.length > 0 && kinds.length === 0 ? value : undefined;
+  const hold = await holdCall(deps, context, undenied, { verdict, covers }, holds);
   if (hold.status === "withdrawn") return { verdict: { verdict: "deny", reason: "run_cancelled" } };
   if (hold.status === "declined") return refuse(hold);
-  return { verdict, hold: hold.id, approved: hold.status === "waiting" ? undefined : hold };
+  if (hold.status !== "waiting") return { verdict, hold: hold.id, approved: hold };
+  const offers = describeHoldOffers(hold, context, context.clientAsks ? "person" : "model");
+  return { verdict, hold: hold.id, offers };
 }

@@ -48,6 +48,24 @@ export function toResultEvidence(
   }));
 }
 
+const UNJOURNALED = "call:";
+
+/**
+ * Builds a function that names each result of a conversation's own list, so that a yes can cover one. The names are the
+ * same when a client resends its history, and differ though its provider gives two calls one id.
+ */
+export function createResultNamer() {
+  const counts = new Map<string, number>();
+  return (callId: string, { texts }: ReadResult) => {
+    const name = `${UNJOURNALED}${callId}:${texts.reduce((sum, text) => sum + text.length, 0)}`;
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return `${name}:${count}`;
+  };
+}
+
+export const isUnjournaledId = (id: string | undefined) => id?.startsWith(UNJOURNALED) === true;
+
 /** Replaces the credentials in a message, as the journal does. A result's are replaced when it is admitted. */
 export async function maskSpeech(seen: Seen): Promise<Seen> {
   const isSpoken = seen.kind === "user" || seen.kind === "system";

@@ -10,6 +10,7 @@ import type { Examination, Judgement } from "@keelson/safety";
 import {
   type Allowance,
   decide,
+  deriveConversationAllowances,
   examine,
   explainVerdict,
   isQuickToExamine,
@@ -27,6 +28,7 @@ import type { ConversationDeps } from "../deps.js";
 import { listAllowances } from "../holding/allowances.js";
 import { findCallHolds } from "../holding/find-call-holds.js";
 import type { Hold } from "../holding/hold.js";
+import { wordPrompt } from "../holding/word-hold.js";
 import { applyAnswers, type CallDecision } from "./apply-answers.js";
 import { checkDefinition } from "./definitions.js";
 import { readMemoryLedger } from "./evidence.js";
@@ -68,7 +70,7 @@ export async function judgeCall(
   if (decided.approved) return judgeCall(deps, context, call, decided.approved);
   // A verdict repeats values from the call, and goes into logs and prompts.
   const verdict = await redactVerdict(decided.verdict);
-  const { hold, lapse } = decided;
+  const { hold, lapse, offers } = decided;
   const isObserved = isObserving(policy, context) && !ALWAYS_STOPPED.includes(verdict.reason);
   const proceeds = verdict.verdict === "allow" || isObserved;
   if (proceeds) await invalidateReads(deps, policy, context, call);
@@ -78,9 +80,16 @@ export async function judgeCall(
   const what = `${verdict.verdict === "ask" ? "held" : "refused"} ${call.name}: ${why}.`;
   if (isObserved)
     return { verdict, proceeds, message: `Keelson is only observing. It would have ${what}` };
+  if (context.clientAsks && verdict.verdict === "ask")
+    return {
+      verdict,
+      proceeds,
+      hold,
+      message: wordPrompt(call.name, verdict, context.personAnswers ? offers : undefined),
+    };
   const advice =
     hold && verdict.verdict === "ask"
-      ? ` ${deps.advise({ id: hold, tool: call.name, verdict })}`
+      ? ` ${deps.advise({ id: hold, tool: call.name, verdict, offers })}`
       : "";
   const message = `Keelson ${what} It did not run.${advice}`;
   return { verdict, proceeds, hold, message, ...(outage && { outage }) };
@@ -163,9 +172,10 @@ async function decideCall(
     );
     if (allowances.length > 0) verdict = await decideWith(allowances);
   }
+  const covers = deriveConversationAllowances(examination, verdict);
   verdict = await traceMemorySources(deps, policy, context, verdict);
   if (verdict.verdict === "deny") return { verdict };
-  return applyAnswers(deps, policy, context, { call, args, verdict, holds, approved });
+  return applyAnswers(deps, policy, context, { call, args, verdict, covers, holds, approved });
 }
 
 /** The run in the journal comes first, and then memory, so that a hold names a source that can be looked up again. */

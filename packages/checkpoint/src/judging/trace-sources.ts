@@ -2,9 +2,9 @@ import type { Policy, Source, Verdict } from "@keelson/safety";
 import { listObjections, searchLedgers } from "@keelson/safety";
 import type { Party } from "../context.js";
 import type { CheckpointDeps } from "../deps.js";
-import { readMemoryLedger } from "./evidence.js";
+import { isUnjournaledId, readMemoryLedger } from "./evidence.js";
 
-/** Follows each value that came from a memory back into the run that saved it. */
+/** Follows each value that came from a memory back into the run that saved it, and drops ids that lead nowhere. */
 export function traceMemorySources(
   { history }: CheckpointDeps,
   policy: Policy,
@@ -12,6 +12,7 @@ export function traceMemorySources(
   verdict: Verdict,
 ): Promise<Verdict> {
   return mapSources(verdict, async (source, value) => {
+    if (isUnjournaledId(source.id)) return { ...source, id: undefined };
     if (source.savedIn === undefined) return source;
     const ledger = await history?.readLedger({ ...party, run: source.savedIn }, policy);
     const earlier =

@@ -19,6 +19,7 @@ import type { HoldAnswer } from "../holding/answer-hold.js";
 import { mayApproveTool, toApprover } from "../holding/approver.js";
 import { CLOSED, type Hold, HoldStatus } from "../holding/hold.js";
 import type { Holds } from "../holding/holds.js";
+import { describeOffers, describeScope, Offers } from "../holding/offers.js";
 import { KeptAllowance } from "../store.js";
 import { mayAnswer, toWaitingItem } from "./waiting.js";
 
@@ -29,6 +30,7 @@ const Answered = z.object({
   kind: WaitingItem.shape.kind,
   status: HoldStatus,
   always: z.boolean(),
+  allowed: z.string().optional().describe("What it allows beyond the one call, in words."),
   workflowRun: z
     .string()
     .optional()
@@ -37,8 +39,10 @@ const Answered = z.object({
 
 const ShownAllowance = KeptAllowance.omit({ given: true }).extend({
   suspended: z.boolean().optional().describe("Whoever gave it has lost the right to."),
+  covers: z.string().optional().describe("For one conversation: what it covers, in words."),
 });
-const toShownAllowance = ({ given: _, ...shown }: KeptAllowance) => shown;
+const toShownAllowance = ({ given: _, ...shown }: KeptAllowance) =>
+  shown.scope ? { ...shown, covers: describeScope(shown) } : shown;
 
 function requireTool({ grant }: Caller, tool: string): void {
   if (mayApproveTool(grant.tools, tool)) return;
@@ -74,7 +78,16 @@ async function answer(
   if (given.approves && "tool" in hold.held) requireTool(caller, hold.held.tool);
   const { status, held } = await holds.answer(hold, { ...given, always, ...toApprover(caller) });
   const workflowRun = (await holds.isAwaited(hold)) ? hold.run : undefined;
-  return { id, kind: held.kind, status, always: always && held.kind === "call", workflowRun };
+  const offers = held.kind === "call" ? describeOffers(held, hold.project) : undefined;
+  const allowed = always ? offers?.always : given.conversation ? offers?.conversation : undefined;
+  return {
+    id,
+    kind: held.kind,
+    status,
+    always: always && held.kind === "call",
+    allowed,
+    workflowRun,
+  };
 }
 
 /** The operations that show and answer holds, and manage allowances. */
@@ -95,6 +108,9 @@ export const holdOperations = {
       arguments: z.string().optional().describe("As JSON, with credentials redacted."),
       folder: z.string().optional(),
       verdict: Verdict.optional(),
+      offers: Offers.optional().describe(
+        "What approving it for the conversation, or always, allows.",
+      ),
       text: z.string().optional().describe("A withheld result, or a workflow's question."),
     }),
     async run({ holds, caller }, { id }) {
@@ -117,7 +133,13 @@ export const holdOperations = {
       const reader =
         held.endUser === undefined ? caller : { ...caller, onBehalfOf: { endUser: held.endUser } };
       const verdict = await holds.quoteSources(hold, held.verdict, reader);
-      return { ...shown, arguments: held.arguments, folder: held.folder, verdict };
+      return {
+        ...shown,
+        arguments: held.arguments,
+        folder: held.folder,
+        verdict,
+        offers: describeOffers(held, hold.project),
+      };
     },
   }),
 
@@ -128,10 +150,16 @@ export const holdOperations = {
     effect: "write",
     input: z.strictObject({
       id,
+      conversation: z
+        .boolean()
+        .optional()
+        .describe("Also allow its host, folder or source for the rest of its conversation."),
       always: z
         .boolean()
         .optional()
-        .describe("Allow what it was held for from now on, in its project."),
+        .describe(
+          "Allow what it was held for from now on, in its project. held says what that is.",
+        ),
       overrule: z.boolean().optional().describe("Approve it though it has been declined."),
     }),
     output: Answered,
@@ -199,7 +227,7 @@ export const holdOperations = {
 
   allowancesList: operation({
     name: "allowances_list",
-    summary: "List what has been allowed for good in a project.",
+    summary: "List what has been allowed in a project, for good or for one conversation.",
     permission: "control:approve",
     effect: "read",
     input: z.strictObject({ project: ProjectField }),

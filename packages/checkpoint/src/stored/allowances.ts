@@ -1,63 +1,85 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
-import type { Transaction } from "@keelson/database";
-import { draft, payloadOf } from "@keelson/event-store";
-import { AllowanceGiven, AllowanceRevoked } from "../events.js";
+import { applyRowChange, type Transaction } from "@keelson/database";
+import { deriveEventId, draft, payloadOf, resolveSpool } from "@keelson/event-store";
+import { AllowanceGiven, AllowanceRevoked, ConversationAllowanceGiven } from "../events.js";
 import type { CheckpointStore, KeptAllowance } from "../store.js";
 import type { StoreDeps } from "./deps.js";
 import type { Tables } from "./tables.js";
 
+const table = "allowances";
+
+/** The events and rows that store some allowances, as data, so that a hook can leave them in the spool. */
+export function draftAllowanceWrites(
+  { ids }: StoreDeps,
+  allowances: readonly KeptAllowance[],
+  actor: string,
+) {
+  const drafted = allowances.map(({ id, project, run, given, ...allowance }) => {
+    const identity = ids("evt");
+    const payload = { ...allowance, keyId: given?.keyId };
+    const envelope = { project, stream: run ?? id, actor, identity, origin: "user" } as const;
+    const event = run
+      ? draft(
+          ConversationAllowanceGiven,
+          { ...payload, isInClient: given?.isInClient },
+          { ...envelope, correlationId: run },
+        )
+      : draft(AllowanceGiven, payload, envelope);
+    const row = { id, project, run: run ?? null, event_id: deriveEventId(project, identity) };
+    return { event, change: { table, insert: [row] } };
+  });
+  return {
+    events: drafted.map(({ event }) => event),
+    changes: drafted.map(({ change }) => change),
+  };
+}
+
 export async function addAllowances(
-  { journal }: StoreDeps,
+  deps: StoreDeps,
   tx: Transaction,
   allowances: readonly KeptAllowance[],
   actor: string,
 ) {
-  for (const { id, project, given, ...allowance } of allowances) {
-    const payload = { ...allowance, keyId: given?.keyId };
-    const [appended] = await journal.append(tx, [
-      draft(AllowanceGiven, payload, { project, stream: id, actor, origin: "user" }),
-    ]);
-    await tx
-      .tables<Tables>()
-      .insertInto("allowances")
-      .values({ id, project, event_id: appended?.event.id ?? "" })
-      .execute();
-  }
+  if (allowances.length === 0) return;
+  const { events, changes } = draftAllowanceWrites(deps, allowances, actor);
+  await deps.journal.append(tx, events);
+  for (const change of changes) await applyRowChange(tx, change);
 }
 
 export function createAllowanceStore(deps: StoreDeps): CheckpointStore["allowances"] {
   const { database, journal } = deps;
+  const spool = resolveSpool(deps);
   return {
-    async list(project) {
-      const rows = await database
+    async list(project, run) {
+      const all = database
         .tables<Tables>()
-        .selectFrom("allowances")
+        .selectFrom(table)
         .selectAll()
         .where("project", "=", project)
-        .orderBy("id")
-        .execute();
-      const events = await journal.find(
+        .orderBy("id");
+      const query = run ? all.where((eb) => eb("run", "is", null).or("run", "=", run)) : all;
+      const rows = (await spool.readRows(table, ["project", "id"], () => query.execute())).filter(
+        (row) => row.project === project && (!run || !row.run || row.run === run),
+      );
+      const events = await spool.journal.find(
         database,
         FULL_GRANT,
         rows.map((row) => row.event_id),
       );
-      return rows.flatMap(({ id, event_id }) => {
+      return rows.flatMap(({ id, event_id, run }) => {
         const event = events.get(event_id);
-        const payload = payloadOf(AllowanceGiven, event);
+        const inRun = payloadOf(ConversationAllowanceGiven, event);
+        const payload = inRun ?? payloadOf(AllowanceGiven, event);
         if (!event || !payload) return [];
-        const { keyId, ...allowance } = payload;
-        return {
-          id,
-          project,
-          ...allowance,
-          given: { actor: event.actor, keyId, time: event.time },
-        };
+        const { keyId, isInClient, ...allowance }: NonNullable<typeof inRun> = payload;
+        const given = { actor: event.actor, keyId, time: event.time, isInClient };
+        return { id, project, ...allowance, ...(run && { run }), given };
       });
     },
     add: (allowances, actor) =>
       database.transaction((tx) => addAllowances(deps, tx, allowances, actor)),
-    remove: ({ id, project }, actor) =>
-      database.transaction(async (tx) => {
+    remove: ({ id, project, run }, actor) =>
+      spool.transact(run ?? id, async (tx) => {
         await tx
           .tables<Tables>()
           .deleteFrom("allowances")

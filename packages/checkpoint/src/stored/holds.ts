@@ -12,7 +12,7 @@ import { HoldMoved, HoldOpened } from "../events.js";
 import type { Hold, HoldStatus } from "../holding/hold.js";
 import { CLOSED, GivenAnswer, Handover, SPENT } from "../holding/hold.js";
 import type { CheckpointStore } from "../store.js";
-import { addAllowances } from "./allowances.js";
+import { addAllowances, draftAllowanceWrites } from "./allowances.js";
 import type { StoreDeps } from "./deps.js";
 import type { HoldRow, Tables } from "./tables.js";
 
@@ -201,7 +201,13 @@ export function createHoldStore(deps: StoreDeps): CheckpointStore["holds"] {
         const [row] = await findRows(id);
         if (!row) return false;
         const guard = { table, update: { id, status: from }, set: { status } };
-        return spool.write({ subject: run, guard, events: [draftMoved(row.event_id)] });
+        const { events, changes } = draftAllowanceWrites(deps, allowances, actor);
+        return spool.write({
+          subject: run,
+          guard,
+          events: [draftMoved(row.event_id), ...events],
+          changes,
+        });
       }
 
       async function write(tx: Transaction) {

@@ -26,7 +26,12 @@ const HoldRow = z.strictObject({
   handover: z.string().nullable().default(null),
 });
 export type HoldRow = z.infer<typeof HoldRow>;
-const AllowanceRow = z.strictObject({ id: Id, event_id: Id, project: Name });
+const AllowanceRow = z.strictObject({
+  id: Id,
+  event_id: Id,
+  project: Name,
+  run: Id.nullable().default(null),
+});
 const PinRow = z.strictObject({ tool: z.string(), definition: z.string() });
 
 export interface Tables {
@@ -89,6 +94,13 @@ const migrations: Migration[] = [
     statements: ({ types: { key } }) => [`alter table rate_turns add column delivery ${key}`],
   },
   deleteSignaturesWithoutSuffixes,
+  {
+    name: "keep which conversation an allowance is for",
+    statements: ({ types: { key } }) => [
+      `alter table allowances add column run ${key}`,
+      "create index allowances_by_run on allowances (project, run)",
+    ],
+  },
 ];
 
 /** Reused results are only a cache, so any erasure can delete them all. */

@@ -1,5 +1,5 @@
 import type { RetentionPolicy } from "@keelson/answering";
-import { HoldMoved, HoldOpened } from "@keelson/checkpoint";
+import { ConversationAllowanceGiven, HoldMoved, HoldOpened } from "@keelson/checkpoint";
 import { provenanceIndexPart } from "@keelson/checkpoint/stored";
 import type { StorePart } from "@keelson/database";
 import { expiringRunEvents, findUnfinishedRuns } from "@keelson/runs";
@@ -10,10 +10,14 @@ import type { Stores } from "./stores.js";
 /** The longest that a hold can wait. */
 const LONGEST_HOLD_MS = 7 * 24 * 3_600_000;
 
-/** Allowances are left out, since they outlast the runs in which they were given. */
-const RUN_TYPES = [...expiringRunEvents, ...workflowEvents, HoldOpened, HoldMoved].map(
-  ({ type }) => type,
-);
+/** Allowances for good are left out, since they outlast the runs in which they were given. */
+const RUN_TYPES = [
+  ...expiringRunEvents,
+  ...workflowEvents,
+  HoldOpened,
+  HoldMoved,
+  ConversationAllowanceGiven,
+].map(({ type }) => type);
 
 /** Adds to the retention rules which events are a run's, and which runs may still go on. */
 export const createRetention = (

@@ -39,14 +39,15 @@ export interface GateDeps extends StoreDeps {
 
 /** Names a conversation, and says where and how its calls are made. */
 export interface ConversationOptions
-  extends Pick<CallContext, "folder" | "root" | "observes" | "hasClient"> {
+  extends Pick<
+    CallContext,
+    "folder" | "root" | "observes" | "hasClient" | "clientAsks" | "personAnswers"
+  > {
   /** How the conversation reaches Keelson, such as `claude-code` or `mcp`. */
   readonly entrance: string;
   /** The client's own id for the conversation. */
   readonly conversation: string;
   readonly project?: string;
-  /** The client asks its own user about a held call, so the call may still run. */
-  readonly clientAsks?: boolean;
   /**
    * @internal Names the one hook that this is opened for. If a second process answers that hook too, it is recorded
    * once, and gets the approval that the first has used.
@@ -184,7 +185,7 @@ export function createGate(stores: GateDeps): GateServices {
     findConversation,
 
     conversation(caller, options) {
-      const { folder, root, observes, hasClient, delivery } = options;
+      const { folder, root, observes, hasClient, clientAsks, delivery } = options;
       const client = toClient(caller, options);
       const party = { caller, project: client.project, run: toClientRunId(client) };
       const context = {
@@ -193,6 +194,9 @@ export function createGate(stores: GateDeps): GateServices {
         ...party,
         observes,
         hasClient,
+        clientAsks,
+        // Nothing of a conversation in an excluded folder is stored, so no yes can be.
+        personAnswers: clientAsks && options.personAnswers && !caller.workplace?.excluded,
         ...(delivery && { attempt: delivery, isSingleCall: true }),
       };
       const registry = options.usesRegistry ? deps.registry : undefined;

@@ -1,5 +1,6 @@
 import type { ValueShape } from "../inferring/value-shapes.js";
 import type { ArgumentRule } from "../policy/definition.js";
+import type { JsonField } from "../policy/fields.js";
 import type { Rule } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";
 import type { Objection } from "./verdict.js";
@@ -79,9 +80,18 @@ export interface PolicyFindings {
   readonly outgoing: { readonly rule?: string; readonly argument: string; readonly text: string }[];
 }
 
+/** What was examined, from which follows how far a yes to the call may reach. */
+export interface CallSubject {
+  /** The entries that match, and the inferred rule if there is one. */
+  readonly rules: Rule[];
+  fields: readonly JsonField[];
+  readonly situation: CallSituation;
+}
+
 /** A call checked against the policy alone. `decide` turns it into a verdict. */
 export interface Examination extends PolicyFindings {
   readonly tool: string;
+  readonly subject: CallSubject;
   /** The entry that allows the call if nothing objects. Without one, the client decides. */
   readonly rule?: string;
 }

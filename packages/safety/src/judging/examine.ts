@@ -50,6 +50,7 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
   const isInferred = usesInference(policy, call.name);
   const found: Examination = {
     tool: call.name,
+    subject: { rules: [], fields: [], situation },
     rule: listed[0]?.id ?? (isInferred ? INFERRED : undefined),
     objections: [],
     claims: [],
@@ -90,7 +91,9 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
 
   const inferred = isInferred ? inferRule(call.alias ?? call.name, fields, call) : undefined;
   const borrowed = inferred && borrowRules(inferred, fields);
-  for (const rule of borrowed ? [...written, borrowed] : written) {
+  found.subject.fields = fields;
+  found.subject.rules.push(...written, ...(borrowed ? [borrowed] : []));
+  for (const rule of found.subject.rules) {
     checkRequired(found, rule, call.arguments);
     addQuotas(found, rule, fields);
     const sourced = new Set<JsonField>();

@@ -1,13 +1,15 @@
 import type { Policy } from "../policy/policy.js";
 import type { LedgerReader } from "../provenance/ledger.js";
+import { createScopeFinder } from "../scoping/conversation-scope.js";
 import type { CallSituation } from "../situation.js";
+import { type Allowance, coversAllowance, createAllowanceScoper } from "./allowances.js";
 import { checkCopiedMarks } from "./check-marks.js";
 import { checkProvenance } from "./check-provenance.js";
 import { type Examination, needsEvidence } from "./examination.js";
 import { type Call, examine } from "./examine.js";
-import { type Allowance, createAllowanceScoper, type Objection, type Verdict } from "./verdict.js";
+import type { Objection, Verdict } from "./verdict.js";
 
-/** What the conversation has shown, and what people have allowed for good. */
+/** What the conversation has shown, and what people have allowed. */
 export interface CallEvidence {
   /** The conversation's ledger, and any ledgers for what memory holds. */
   readonly ledgers?: readonly LedgerReader[];
@@ -48,11 +50,18 @@ export function decide(
   const denial = raised.find(({ verdict }) => verdict === "deny");
   if (denial) return denial;
 
-  const isAllowed = ({ argument, value }: Objection) =>
-    allowances.some((one) => one.tool === tool && one.argument === argument && one.value === value);
+  const isGiven = (needed?: Allowance) =>
+    needed !== undefined && allowances.some((one) => coversAllowance(one, needed));
+  const isAllowed = ({ argument, value }: Objection) => isGiven({ tool, argument, value });
+  const findScope = allowances.some(({ scope }) => scope)
+    ? createScopeFinder(examination)
+    : undefined;
   const distinct = new Map<string, Objection>();
   for (const objection of raised.filter(
-    (one) => !isAllowed(one) && !isAllowed(createAllowanceScoper(raised)(one)),
+    (one) =>
+      !isAllowed(one) &&
+      !isAllowed(createAllowanceScoper(raised)(one)) &&
+      !isGiven(findScope?.(one)),
   )) {
     const key = `${objection.reason} ${objection.argument} ${objection.value}`;
     if (!distinct.has(key)) distinct.set(key, objection);

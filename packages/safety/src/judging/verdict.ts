@@ -81,27 +81,3 @@ export function listObjections(verdict: Verdict): Objection[] {
   const { others = [], ...first } = verdict;
   return [first, ...others];
 }
-
-/** A person's standing permission for one exact value. It lifts a hold, and never a denial. */
-export const Allowance = z.object({
-  tool: z.string(),
-  argument: z.string().optional(),
-  value: z.string().optional(),
-});
-export type Allowance = z.infer<typeof Allowance>;
-
-/**
- * In an unattended run, an objection to the tool as a whole maps to the `unattended` objection, so
- * that its allowance covers that schedule alone.
- */
-export const createAllowanceScoper = (all: readonly Objection[]) => (objection: Objection) =>
-  (objection.argument === undefined && all.find(({ reason }) => reason === "unattended")) ||
-  objection;
-
-/** Lists the allowances that would keep the same call from being held again. */
-export function deriveAllowances(tool: string, verdict: Verdict): Allowance[] {
-  const all = listObjections(verdict);
-  return all
-    .map(createAllowanceScoper(all))
-    .map(({ argument, value }) => ({ tool, argument, value }));
-}

@@ -191,6 +191,13 @@ function isEcho(value: string, { arguments: given }: Seen): boolean {
   return !index.find(value).next().done;
 }
 
+/** A result in plain text may list several people's messages, each under a line that names its sender. */
+function findLastHeader(text: string) {
+  const lines = text.match(/^[^\p{L}\n]{0,8}(?:from|sender|author)\**:.{1,200}/gimu) ?? [];
+  const sender = lines.at(-1)?.replace(/^.*?:[\s*]*/, "");
+  return sender === undefined ? undefined : { sender, count: lines.length };
+}
+
 function toSource({
   item: { seen, text, field, decoded, author },
   start,
@@ -204,6 +211,7 @@ function toSource({
     match: cut(start, Math.min(end, start + 500)),
     after: cut(end, end + QUOTED_CHARACTERS),
     author,
+    header: author ? undefined : findLastHeader(text.slice(0, end)),
     place: readPlace(seen),
   };
   return { kind, origin, id, tool, field, savedIn, quote, decoded };

@@ -37,6 +37,10 @@ const SourceLocation = Seen.pick({
       match: z.string(),
       after: z.string(),
       author: z.string().optional().describe("Who the result says wrote the message they are in."),
+      header: z
+        .object({ sender: z.string(), count: z.int() })
+        .optional()
+        .describe("In plain text: the last From line before them, and how many there are by then."),
       place: z.string().optional().describe("The file, link or channel that was read."),
     })
     .optional(),

@@ -87,7 +87,7 @@ function Card({ item, title, revision, others = {}, foot, children }: CardProps)
 
 async function renderHoldCard({ keelson }: PageRequest, item: InboxEntry) {
   const hold = await keelson.held({ id: item.id });
-  const { tool, arguments: given, verdict, text, actor, endUser, run, folder } = hold;
+  const { tool, arguments: given, verdict, text, actor, endUser, run, folder, offers } = hold;
   const foot = (
     <>
       <span>
@@ -108,11 +108,24 @@ async function renderHoldCard({ keelson }: PageRequest, item: InboxEntry) {
       item={item}
       title={tool && <code>{tool}</code>}
       foot={foot}
-      others={item.kind === "call" ? { always: "Always allow this" } : {}}
+      others={{
+        ...(offers?.conversation && { conversation: "Allow in this conversation" }),
+        ...(offers && { always: "Always allow this" }),
+      }}
     >
       {item.kind === "outcome" && <p>{item.summary}</p>}
       {given !== undefined && <Quote text={indentJson(given)} isCode />}
       <Objections verdict={verdict} />
+      {offers?.conversation && (
+        <p class="muted">
+          “Allow in this conversation” allows <bdi>{offers.conversation}</bdi>.
+        </p>
+      )}
+      {offers && (
+        <p class="muted">
+          “Always allow this” allows <bdi>{offers.always}</bdi>.
+        </p>
+      )}
       {text !== undefined && <Quote text={text} />}
     </Card>
   );

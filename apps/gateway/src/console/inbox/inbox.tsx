@@ -73,8 +73,12 @@ async function renderInboxPage(request: PageRequest): Promise<ConsolePage> {
   };
 }
 
-/** `what` is "KIND ID". For a memory, the revision that was shown follows. */
-async function answerItem({ keelson }: PageRequest, answer: string, what: string): Promise<void> {
+/** `what` is "KIND ID". For a memory, the revision that was shown follows. Returns what has been allowed beyond one call. */
+async function answerItem(
+  { keelson }: PageRequest,
+  answer: string,
+  what: string,
+): Promise<string | undefined> {
   const [kind, id = "", revision] = what.split(" ");
   const isYes = answer !== "no";
   if (kind === "memory") {
@@ -90,18 +94,19 @@ async function answerItem({ keelson }: PageRequest, answer: string, what: string
   } else if (kind === "promotion")
     await (isYes ? keelson.promotionApprove({ id }) : keelson.promotionDecline({ id }));
   else if (kind === "outcome") await keelson.settle({ id, outcome: isYes ? "done" : "not-done" });
-  else
-    await (isYes
-      ? keelson.approve({ id, always: answer === "always" || undefined })
-      : keelson.decline({ id }));
+  else if (isYes) {
+    const longer = { always: answer === "always", conversation: answer === "conversation" };
+    return (await keelson.approve({ id, ...longer })).allowed;
+  } else await keelson.decline({ id });
+  return undefined;
 }
 
-function describeAnswer(answer: string, what: string): string {
+function describeAnswer(answer: string, what: string, allowed?: string): string {
   if (what.startsWith("outcome")) return "Noted. The run goes on.";
   if (answer === "no") return "Declined.";
   if (answer === "replace") return "Approved. The other memory is retired.";
-  if (answer === "always")
-    return "Approved, and what it was held for is allowed on this tool, in this project, from now on. To take that back: keelson allowances revoke";
+  if (allowed)
+    return `Approved. That allows ${allowed}. To take it back: keelson allowances revoke`;
   return what.startsWith("call")
     ? "Approved. It runs once, when its workflow goes on or its agent makes it again."
     : "Approved.";
@@ -113,10 +118,12 @@ export const inboxActions: Actions = {
   async answer(request) {
     const [, answer = request.field("all") ?? "", one] =
       /^(\w+) (.+)$/.exec(request.field("one") ?? "") ?? [];
-    if (!["yes", "no", "always", "replace", "compatible"].includes(answer))
+    if (!["yes", "no", "conversation", "always", "replace", "compatible"].includes(answer))
       throw coreFault("invalid_input", "The form has no answer in it.");
     if (one)
-      return answerItem(request, answer, one).then(() => ({ notice: describeAnswer(answer, one) }));
+      return answerItem(request, answer, one).then((allowed) => ({
+        notice: describeAnswer(answer, one, allowed),
+      }));
 
     // Whether a call took effect is a fact about that call, so it is never answered in bulk.
     const chosen = request.fields("chosen").filter((what) => !what.startsWith("outcome"));
