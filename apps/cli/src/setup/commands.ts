@@ -72,15 +72,15 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
   command(
     "doctor",
     GROUPS.start,
-    "Check the store, the settings and each agent's connection.",
+    "Check the store and the settings, and say what is protected in each agent.",
   ).action(async () => {
     const found = await (await import("./doctor.js")).runDoctor();
+    const { formatProtection } = await import("./protection.js");
     if (!found.ok) process.exitCode = 1;
-    printResult(
-      program,
-      found,
+    printResult(program, found, [
       formatTable(found.checks.map(({ name, state, detail }) => [name, state, detail])),
-    );
+      found.protection.map(formatProtection),
+    ]);
   });
 
   command(

@@ -12,6 +12,7 @@ import { checkServing } from "../hooks/serving/check-serving.js";
 import { getBuildId } from "../loading/build-id.js";
 import { formatCounts } from "../terminal/layout.js";
 import { withKeelson } from "../with-keelson.js";
+import { describeProtection } from "./protection.js";
 
 type CheckResult = readonly [state: "ok" | "note" | "problem", detail: string];
 
@@ -39,7 +40,12 @@ export async function runDoctor() {
     );
     if (finding) checks.push({ name, state: finding[0], detail: finding[1] });
   }
-  return { ok: checks.every(({ state }) => state !== "problem"), checks };
+  // A file that cannot be read has been reported by its check.
+  const described = CLIENT_NAMES.map((name) =>
+    describeProtection(home, name).catch(() => undefined),
+  );
+  const protection = (await Promise.all(described)).filter((one) => one !== undefined);
+  return { ok: checks.every(({ state }) => state !== "problem"), checks, protection };
 }
 
 async function checkHome(home: string): Promise<CheckResult> {
@@ -159,12 +165,8 @@ async function checkClient(home: string, name: ClientName): Promise<CheckResult 
     return ["note", `It runs another build of Keelson than this one. ${remedy}`];
   if (setUp.guard === "observe")
     return ["note", `ONLY OBSERVING: no call of its is stopped. ${remedy} --guard`];
-  const guarded =
-    client.hooks?.gate && setUp.guard === "enforce" ? " Its calls pass the checkpoint." : "";
   return [
     "ok",
-    client.hooks
-      ? `The MCP server and the hooks are installed.${guarded}`
-      : "The MCP server is installed.",
+    client.hooks ? "The MCP server and the hooks are installed." : "The MCP server is installed.",
   ];
 }
