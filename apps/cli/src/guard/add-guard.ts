@@ -1,5 +1,5 @@
-import { buildPolicyJsonSchema } from "@keelson/safety";
-import { type Command, Option } from "commander";
+import { buildPolicyJsonSchema, PRESET_NAMES, PRESETS } from "@keelson/safety";
+import { Argument, type Command, Option } from "commander";
 import { CLIENT_NAMES, getClient } from "../clients/clients.js";
 import { ensureFamily } from "../operations/add-operations.js";
 import { GROUPS } from "../operations/presentation.js";
@@ -16,6 +16,14 @@ export function addGuard(program: Command, signal: AbortSignal): void {
     .command("schema")
     .description("Print the policy file's JSON Schema, for your editor.")
     .action(() => printJson(buildPolicyJsonSchema()));
+
+  family("policy")
+    .command("preset")
+    .description("Print the rules that a policy gets by extending a preset.")
+    .addArgument(new Argument("<name>", "the preset").choices(PRESET_NAMES))
+    .action((name: keyof typeof PRESETS) =>
+      printResult(program, { text: PRESETS[name] }, PRESETS[name].trimEnd()),
+    );
 
   family("guard")
     .command("replay")

@@ -26,6 +26,22 @@ describe("keelson serve", () => {
     );
   });
 
+  it("infers each tool's rule with --infer, beside a policy that is written later", async () => {
+    const calls = [{ name: "get_weather" }, { name: "delete_account" }];
+    const upstream = await modelServer(() => ({ calls }));
+    const cli = cliIn();
+    const server = await cli.serve("--upstream", upstream.baseUrl, "--infer");
+    const first = await (await ask(server)).json();
+    expect(first.choices[0].message.tool_calls).toMatchObject([{ function: calls[0] }]);
+    expect(first.keelson.holds).toHaveLength(1);
+
+    const policy = "version: 1\ntools:\n  delete_account: { effect: destructive, verdict: deny }\n";
+    writeFileSync(join(cli.cwd, "home/policy.yaml"), policy);
+    const second = await (await ask(server)).json();
+    expect(second.choices[0].message.tool_calls).toMatchObject([{ function: calls[0] }]);
+    expect(second.keelson.denied).toEqual(["rule_forbids"]);
+  });
+
   it("finishes a stream that is under way when it is told to stop, and logs and exports it", async () => {
     let finish;
     const andThen = (response) => {

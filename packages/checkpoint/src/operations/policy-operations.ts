@@ -7,7 +7,14 @@ import {
   parseJsonObject,
 } from "@keelson/core-contracts";
 import type { Policy, Seen } from "@keelson/safety";
-import { examine, explainVerdict, Source, type Surroundings, Verdict } from "@keelson/safety";
+import {
+  defineInferredPolicy,
+  examine,
+  explainVerdict,
+  Source,
+  type Surroundings,
+  Verdict,
+} from "@keelson/safety";
 import { z } from "zod";
 import { checkpointFault } from "../faults.js";
 import { formatAllowCommand } from "../holding/advice.js";
@@ -23,6 +30,11 @@ const operation = defineOperation<{
   surroundings: () => Surroundings;
 }>();
 const Text = z.string().max(1_000_000);
+
+const listEntries = ({ definition: { tools, projects = {} }, inherited }: Policy) =>
+  [tools, inherited, ...Object.values(projects).map((own) => own.tools)]
+    .flatMap((entries) => Object.entries(entries))
+    .map(([id, { effect }]) => ({ id, effect }));
 
 /** The operation that checks a policy, or tries it on one call. */
 export const policyOperations = {
@@ -42,6 +54,7 @@ export const policyOperations = {
       project: ProjectField,
     }),
     output: z.object({
+      hasPolicy: z.boolean().describe("If not, the verdict is that of unlisted: infer."),
       mode: z.enum(["enforce", "observe"]),
       rules: z
         .array(z.object({ id: z.string(), effect: z.string() }))
@@ -59,19 +72,14 @@ export const policyOperations = {
       { policy: readPolicy, allowances, hasPolicy, surroundings },
       { tool, user, result = {}, endUser, project, ...given },
     ) {
-      if (!hasPolicy())
+      if (!hasPolicy() && tool === undefined)
         throw checkpointFault(
           "policy_missing",
-          "There is no policy, so every call is denied. Start one with: keelson policy init",
+          "There is no policy. Give a call to try the inferred rules on it, or start one with: keelson policy init",
         );
-      const policy = readPolicy();
-      const { mode, tools } = policy.definition;
-      if (tool === undefined)
-        return {
-          mode,
-          rules: Object.entries(tools).map(([id, { effect }]) => ({ id, effect })),
-          vouched: [],
-        };
+      const policy = hasPolicy() ? readPolicy() : defineInferredPolicy();
+      const state = { hasPolicy: hasPolicy(), mode: policy.definition.mode };
+      if (tool === undefined) return { ...state, rules: listEntries(policy), vouched: [] };
       const args = parseJsonObject(given.arguments);
       if (!args)
         throw coreFault(
@@ -82,6 +90,7 @@ export const policyOperations = {
       const context = {
         ...surroundings(),
         project,
+        projects: [project],
         caller: { ...OWNER, onBehalfOf: endUser ? { endUser } : undefined },
       };
       const store = createMemoryStore(
@@ -115,11 +124,13 @@ export const policyOperations = {
         },
       );
       return {
-        mode,
+        ...state,
         verdict,
         vouched,
         explanation: explainVerdict(verdict),
-        rules: policy.rulesFor(tool).map(({ id, effect }) => ({ id, effect })),
+        rules: [...policy.rulesFor(tool), ...policy.listProjectRules(project, tool)].map(
+          ({ id, effect }) => ({ id, effect }),
+        ),
         remedy: verdict.verdict === "ask" ? formatAllowCommand(tool, verdict) : undefined,
       };
     },

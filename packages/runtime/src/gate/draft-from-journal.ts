@@ -39,7 +39,7 @@ async function readRecordings({ journal, database }: RunStores, caller: Caller, 
   let events = 0;
   for await (const run of listPastRuns(journal, database, { project, by: "started" })) {
     if (!isWithinCeiling(caller.grant.sensitivity, run.sensitivity)) continue;
-    const entries = run.state.entries.flatMap(toReplayedEntries);
+    const entries = run.state.entries.flatMap((entry) => toReplayedEntries(entry, run.isRecording));
     if (!entries.some(({ kind }) => kind === "call")) continue;
     recordings.push(entries);
     events += run.state.events.length;
@@ -48,10 +48,12 @@ async function readRecordings({ journal, database }: RunStores, caller: Caller, 
   return recordings;
 }
 
-function toReplayedEntries(entry: RunEntry): ReplayedEntry[] {
+function toReplayedEntries(entry: RunEntry, isRecording: boolean): ReplayedEntry[] {
   if (entry.kind === "message") {
     const { role, message, event } = entry;
-    return [{ kind: "message", role, content: message.text, origin: event.origin }];
+    // All of an imported run is stored as external, though its user's words counted when it ran.
+    const origin = isRecording ? undefined : event.origin;
+    return [{ kind: "message", role, content: message.text, origin }];
   }
   if (entry.kind !== "proposal" && entry.kind !== "result") return [];
   const { call, result } = readToolStep(entry.step) ?? {};

@@ -31,6 +31,7 @@ import {
   settleCheckout,
 } from "./settle-checkout.js";
 import { type CheckoutRow, changeCheckouts, draftCheckouts, listCheckouts } from "./tables.js";
+import { listUsedProjects } from "./used-projects.js";
 
 /** Knows which project the work in each folder belongs to. */
 export interface Projects extends FolderProjects {
@@ -38,6 +39,8 @@ export interface Projects extends FolderProjects {
   findWorkplace(folder: string, options?: { isReading?: boolean }): Promise<Workplace>;
   isExcluded(folder: string): boolean;
   listCheckouts(): Promise<CheckoutRow[]>;
+  /** The projects that a folder has, or has had. */
+  listUsedProjects(folder: string): Promise<string[]>;
   /** Gives a folder's checkout a project, on a person's word. */
   link(folder: string, project: string): Promise<void>;
 }
@@ -69,6 +72,8 @@ export function createProjects({ database, journal, spool, now, config }: Projec
   return {
     isExcluded,
     listCheckouts: async () => (await listCheckouts(database, spool)).filter(isInUse),
+    listUsedProjects: async (folder) =>
+      listUsedProjects(folder, await listCheckouts(database, spool)),
 
     async findWorkplace(folder, { isReading } = {}) {
       const given = workplaceOf(folder);

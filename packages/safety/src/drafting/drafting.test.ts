@@ -67,6 +67,7 @@ describe("a draft from recorded runs", () => {
   it.each([
     ["a field that is no id", "list_cases", (id) => [{ subject: id }]],
     ["an id that another record mentions", "list_forms", (id) => [{ id: 7, case_id: id }]],
+    ["an id in a record about it", "list_case_notes", (id) => [{ case_id: id }]],
     ["an id in a message", "list_cases", (id) => [{ id, sender: "a@b.test" }]],
     ["an id among free attributes", "list_cases", (id) => ({ metadata: { cases: [id] } })],
     ["what a file holds", "read_file", (id) => ({ cases: [id] }), () => ({ path: "a.json" })],

@@ -31,6 +31,15 @@ const toSingular = (word: string) => word.replace(/s$/, "");
 const splitNouns = (name: string) => splitIdentifier(name).map(toSingular);
 const listToolNouns = (tool: string) => splitToolName(tool).map(toSingular);
 
+/** What a lookup returns: the last noun before any "by" or "for". `list_order_notes` returns notes. */
+function listRecordNouns(tool: string): string[] {
+  const words = listToolNouns(tool);
+  const end = words.findIndex((word) => /^(?:by|for|of|from|with|in)$/.test(word));
+  return (end > 0 ? words.slice(0, end) : words)
+    .filter((word) => !/^(?:detail|info|list|search|get|lookup|history)$/.test(word))
+    .slice(-1);
+}
+
 /** What an argument is the id of: "order" for `order_id`, and the tool's words for `id`. Empty if it is no id. */
 export function listIdNouns(tool: string, name: string): string[] {
   const [noun, last] = ["", ...splitNouns(name)].slice(-2);
@@ -67,9 +76,14 @@ function listKeyNouns(tool: string, { path, text }: JsonField, steps: readonly s
   const [noun, last] = ["", ...splitNouns(steps.at(-1) ?? "")].slice(-2);
   if (last !== "id") return [];
   if (noun && path.at(-2) === text) return [noun];
-  const holders = steps.slice(0, -1).flatMap((name) => splitNouns(name).slice(-1));
-  const isTop = holders.every((word) => WRAPPER.test(word));
-  const kinds = [...holders.slice(-1), ...(isTop ? listToolNouns(tool) : [])];
+  const holders = steps
+    .slice(0, -1)
+    .map(splitNouns)
+    .filter((words) => words.length > 0);
+  const isTop = holders.flat().every((word) => WRAPPER.test(word));
+  // A record in `order_notes` is a note, so its `order_id` is another record's.
+  const own = (holders.at(-1) ?? []).slice(noun ? -1 : 0);
+  const kinds = [...own, ...(isTop ? listRecordNouns(tool) : [])];
   return noun ? kinds.filter((kind) => kind === noun) : kinds;
 }
 

@@ -73,8 +73,8 @@ function checkClaim(
 
   const voucher = findVoucher(value);
   if (voucher) {
-    const mayBeSteered =
-      claim.destroys && voucher.kind === "result" && !findVoucher(value, ["user"]);
+    const isChosen = claim.destroys || inferred?.use === "choose";
+    const mayBeSteered = isChosen && voucher.kind === "result" && !findVoucher(value, ["user"]);
     return mayBeSteered ? toObjection(findUntrusted(value, { inProse: true })) : undefined;
   }
 
@@ -93,7 +93,9 @@ function checkClaim(
     ? isLenient || !ledgers.some((ledger) => ledger.hasReadUntrusted())
     : from === "not_external" || (isLenient && (from === "trusted" || from.includes("user")));
   const unvouched = { verdict, reason: "value_unvouched", rule, argument, value } as const;
-  if (!mayBeMadeUp) return toObjection(source) ?? { ...unvouched, detail };
+  const bound =
+    typeof from === "object" && !from.includes("user") && `it must come from ${from.join(" or ")}`;
+  if (!mayBeMadeUp) return toObjection(source) ?? { ...unvouched, detail: bound || detail };
   if (source) return toObjection(source, byHost ? host : value);
   // Finding the value in no untrusted text proves nothing if some of that text is missing.
   const isInDoubt = ledgers.some((ledger) => ledger.isIncomplete()) && !(host && findVoucher(host));
