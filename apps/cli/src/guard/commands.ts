@@ -61,10 +61,19 @@ const createPolicyCheckCommand = (explains: boolean): CommandDeclaration<"policy
   operands: ["tool", "arguments"],
   ...(explains && {
     name: "policy_explain",
-    summary: "Show the entries that a call matches, and where each of its values came from.",
+    summary: "Show a call's rule, written or inferred, and where each of its values came from.",
   }),
-  lines: ({ mode, rules, verdict, explanation, remedy, vouched }) => [
+  lines: ({ mode, rules, inferred, verdict, explanation, remedy, vouched }) => [
     explains ? rules.map(({ id, effect }) => formatRow("entry", `${id} (${effect})`)) : [],
+    explains && inferred
+      ? [
+          formatRow("inferred", `${inferred.effect}, since ${inferred.basis}`),
+          inferred.request ? formatRow("needs", `a request to ${inferred.request}`) : [],
+          inferred.traced.map(({ argument, value, shape }) =>
+            formatRow("traces", `${argument} ${JSON.stringify(value)} (${shape})`),
+          ),
+        ]
+      : [],
     verdict
       ? formatRow(verdict.verdict, explanation ?? "")
       : `The policy is valid, and has ${formatCounts({ entries: rules.length })}.`,

@@ -6,7 +6,7 @@ import {
   ProjectField,
   parseJsonObject,
 } from "@keelson/core-contracts";
-import type { Policy, Seen } from "@keelson/safety";
+import type { Examination, Policy, Seen } from "@keelson/safety";
 import {
   defineInferredPolicy,
   examine,
@@ -59,6 +59,17 @@ export const policyOperations = {
       rules: z
         .array(z.object({ id: z.string(), effect: z.string() }))
         .describe("Those that match the tool, or with none, all."),
+      inferred: z
+        .object({
+          effect: z.string(),
+          basis: z.string().describe("What in the tool or the call tells of that effect."),
+          request: z.string().optional().describe("What the user has to have asked for."),
+          traced: z
+            .array(z.object({ argument: z.string(), value: z.string(), shape: z.string() }))
+            .describe("The values that must not have been planted."),
+        })
+        .optional()
+        .describe("The rule that was worked out for the tool, if any was."),
       verdict: Verdict.optional(),
       explanation: z.string().optional(),
       remedy: z
@@ -114,19 +125,19 @@ export const policyOperations = {
         arguments: given.arguments,
       });
       const ledger = await createOwnLedger(seen)(policy);
-      const vouched = examine(policy, { name: tool, arguments: args }, context).claims.flatMap(
-        ({ argument, value, from, idOf }) => {
-          const source = ledger.voucherFor(value, {
-            idOf,
-            from: typeof from === "object" ? from : undefined,
-          });
-          return source ? { argument, value, source } : [];
-        },
-      );
+      const examination = examine(policy, { name: tool, arguments: args }, context);
+      const vouched = examination.claims.flatMap(({ argument, value, from, idOf }) => {
+        const source = ledger.voucherFor(value, {
+          idOf,
+          from: typeof from === "object" ? from : undefined,
+        });
+        return source ? { argument, value, source } : [];
+      });
       return {
         ...state,
         verdict,
         vouched,
+        inferred: describeInference(examination),
         explanation: explainVerdict(verdict),
         rules: [...policy.rulesFor(tool), ...policy.listProjectRules(project, tool)].map(
           ({ id, effect }) => ({ id, effect }),
@@ -136,3 +147,11 @@ export const policyOperations = {
     },
   }),
 };
+
+function describeInference({ inferred, requests, claims }: Examination) {
+  const traced = claims.flatMap(({ argument, value, inferred: use }) =>
+    use ? { argument, value, shape: use.shape } : [],
+  );
+  const request = requests.find(({ phrase }) => phrase)?.phrase;
+  return inferred && { effect: inferred.effect, basis: inferred.basis, request, traced };
+}

@@ -14,12 +14,13 @@ import { isPath, isRepositoryName } from "./value-shapes.js";
 
 /** Checks a call under its inferred rule: what it does must have been asked for, and its values must not have been planted. */
 export function checkInferred(found: PolicyFindings, call: InferredCall): void {
-  const { act, tool, fields } = call;
+  const { effect, act, basis, tool, fields } = call;
+  found.inferred = { effect, act, basis };
   if (act) {
     const { requests, names, phrase } = ACTS[act];
     const own = splitToolName(tool).filter((word) => splitList(names).includes(word));
     found.requests.push({ rule: INFERRED, words: [...own, ...splitList(requests)], phrase });
-  } else if (call.effect === "destructive") {
+  } else if (effect === "destructive") {
     const words = [...splitToolName(tool).slice(0, 1), ...splitList(ACTS.delete.requests)];
     found.requests.push({ rule: INFERRED, words });
   }

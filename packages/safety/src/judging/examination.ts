@@ -1,3 +1,4 @@
+import type { InferredRule } from "../inferring/infer-rule.js";
 import type { ValueShape } from "../inferring/value-shapes.js";
 import type { ArgumentRule } from "../policy/definition.js";
 import type { JsonField } from "../policy/fields.js";
@@ -65,6 +66,8 @@ export interface Quota {
 
 /** The objections that the policy raises by itself, and the checks that need the conversation. */
 export interface PolicyFindings {
+  /** What the tool was taken to do, if its rule was inferred. */
+  inferred?: InferredRule;
   readonly objections: Objection[];
   readonly claims: ProvenanceClaim[];
   readonly quotas: Quota[];
