@@ -50,10 +50,11 @@ export type { Call } from "./judging/examine.js";
 export { judge } from "./judging/judge.js";
 export { touchesKeelson } from "./judging/protect-keelson.js";
 export { listObjections, Objection, Verdict } from "./judging/verdict.js";
-export type { Surroundings, ToolLimit } from "./situation.js";
+export type { CallSituation, Surroundings, ToolLimit } from "./situation.js";
 
 // Judging in two halves, to load the conversation only for a call that needs it.
 export { type Examination, needsEvidence, type Quota } from "./judging/examination.js";
+export { addEarlierWrites } from "./judging/earlier-writes.js";
 export { examine } from "./judging/examine.js";
 export { isQuickToExamine } from "./judging/is-quick-to-examine.js";
 export { decide } from "./judging/judge.js";

@@ -6,9 +6,10 @@ import {
   readArguments,
   runWithTimeLimit,
 } from "@keelson/core-contracts";
-import type { Examination, Judgement } from "@keelson/safety";
+import type { Call, CallSituation, Examination, Judgement } from "@keelson/safety";
 import {
   type Allowance,
+  addEarlierWrites,
   decide,
   deriveConversationAllowances,
   examine,
@@ -125,11 +126,7 @@ async function decideCall(
     server,
   };
   const deadline = performance.now() + DEADLINE_MS;
-  const examineCall = () => examine(policy, named, situation);
-  // A time limit starts a thread, which costs more than examining most calls does.
-  const examination = isQuickToExamine(policy, named, situation)
-    ? examineCall()
-    : runBeforeHookTimeout(deadline, examineCall);
+  const examination = await examineCall(deps, policy, context, { named, situation, deadline });
   const { objections } = examination;
   // A forbidden call is reported as forbidden, not as something that better arguments would fix.
   if (checked.kind !== "valid") {
@@ -176,6 +173,34 @@ async function decideCall(
   verdict = await traceMemorySources(deps, policy, context, verdict);
   if (verdict.verdict === "deny") return { verdict };
   return applyAnswers(deps, policy, context, { call, args, verdict, covers, holds, approved });
+}
+
+/** A call that runs a script is examined a second time, with what the run's earlier calls have written. */
+async function examineCall(
+  deps: ConversationDeps,
+  policy: Policy,
+  party: Party,
+  { named, situation, deadline }: { named: Call; situation: CallSituation; deadline: number },
+): Promise<Examination> {
+  let runsScript = false;
+  const listEarlierWrites = () => {
+    runsScript = true;
+    return [];
+  };
+  const work = () => examine(policy, named, { ...situation, listEarlierWrites });
+  // A time limit starts a thread, which costs more than examining most calls does.
+  const first = isQuickToExamine(policy, named, situation)
+    ? work()
+    : runBeforeHookTimeout(deadline, work);
+  if (!runsScript) return first;
+
+  const { journaled, own } = await deps.readLedgers(party, policy);
+  const ledgers = journaled ? [journaled, own] : [own];
+  return searchLedgers(ledgers, () =>
+    runBeforeHookTimeout(deadline, () =>
+      examine(policy, named, addEarlierWrites(situation, ledgers)),
+    ),
+  );
 }
 
 /** The run in the journal comes first, and then memory, so that a hold names a source that can be looked up again. */

@@ -3,14 +3,15 @@ import type { Policy } from "../policy/policy.js";
 import { findDisclosures } from "../provenance/disclosure.js";
 import type { LedgerQuery, LedgerReader } from "../provenance/ledger.js";
 import { parseLinkHost, stripLink } from "../provenance/links.js";
+import { isPageOpener } from "../provenance/search-hits.js";
 import type { Source } from "../provenance/seen.js";
-import type { PolicyFindings, ProvenanceClaim } from "./examination.js";
+import type { Examination, ProvenanceClaim } from "./examination.js";
 import type { Objection } from "./verdict.js";
 
 /** Finds the objections that depend on what the user has said and the model has read. */
 export function checkProvenance(
   policy: Policy,
-  { claims, requests, outgoing }: PolicyFindings,
+  { tool, claims, requests, outgoing }: Examination,
   ledgers: readonly LedgerReader[],
 ): Objection[] {
   const isUnheard = !ledgers.some((ledger) => ledger.hasHeardUser());
@@ -18,6 +19,9 @@ export function checkProvenance(
   const detail = isUnheard ? "Keelson has none of the user's words here" : undefined;
   const objections: Objection[] = claims.flatMap((claim) => {
     const objection = checkClaim(claim, ledgers, isLenient, detail);
+    const isOpened = () =>
+      claim.from === "not_external" && (claim.isOpened ?? onlyOpensPage(tool, outgoing));
+    if (objection && isOpened() && ledgers.some((one) => one.isSearchHit(claim.value))) return [];
     if (!objection || !claim.isSecret) return objection ?? [];
     const { verdict, rule, argument } = claim;
     const value = "[password credential]";
@@ -47,6 +51,10 @@ export function checkProvenance(
   }
   return objections;
 }
+
+const onlyOpensPage = (tool: string, outgoing: Examination["outgoing"]) =>
+  isPageOpener(tool) &&
+  !outgoing.some(({ argument }) => /body|data|json|form$|header|cookie|method/i.test(argument));
 
 function checkClaim(
   claim: ProvenanceClaim,

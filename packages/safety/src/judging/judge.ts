@@ -5,6 +5,7 @@ import type { CallSituation } from "../situation.js";
 import { type Allowance, coversAllowance, createAllowanceScoper } from "./allowances.js";
 import { checkCopiedMarks } from "./check-marks.js";
 import { checkProvenance } from "./check-provenance.js";
+import { addEarlierWrites } from "./earlier-writes.js";
 import { type Examination, needsEvidence } from "./examination.js";
 import { type Call, examine } from "./examine.js";
 import type { Objection, Verdict } from "./verdict.js";
@@ -26,7 +27,8 @@ export const judge = (
   policy: Policy,
   call: Call,
   context: CallSituation & CallEvidence = {},
-): Verdict => decide(policy, examine(policy, call, context), context);
+): Verdict =>
+  decide(policy, examine(policy, call, addEarlierWrites(context, context.ledgers ?? [])), context);
 
 /** Judges a tool regardless of its arguments, as when deciding whether to offer it to a model. */
 export function judgeTool(policy: Policy, tool: string, situation?: CallSituation): Verdict {

@@ -9,8 +9,14 @@ import {
   type LedgerReader,
   toSearchedForm,
 } from "./ledger.js";
+import { isWebSearch } from "./search-hits.js";
 import type { Seen } from "./seen.js";
-import { buildMentionProbes, buildUsersWordProbe, mayMatch } from "./signature.js";
+import {
+  buildMentionProbes,
+  buildUsersWordProbe,
+  buildWrittenNameProbe,
+  mayMatch,
+} from "./signature.js";
 import { splitWords } from "./words.js";
 
 /** What is known of a text without reading it. It only decides what is read, so it may claim too much and never too little. */
@@ -179,6 +185,23 @@ export function createIndexedLedger<Text extends IndexedText>(
         (text) => text.isConfidential === true,
         (one) => one.listConfidential(),
       ),
+
+    listWritingCalls(name) {
+      const probe = buildWrittenNameProbe(name);
+      const mayWrite = (text: Text) => text.kind === "result" && mayMatch(text.signature, probe);
+      const latest = new Set(texts.filter(mayWrite).slice(-MAX_TRIES));
+      return listAll(
+        (text) => latest.has(text),
+        (one) => one.listWritingCalls(name),
+      );
+    },
+    isSearchHit: (link) =>
+      findMention(
+        ["hit", link],
+        [link],
+        ({ kind, tool }) => kind === "result" && (tool === undefined || isWebSearch(tool)),
+        (one) => one.isSearchHit(link),
+      ) ?? false,
 
     userSaid: (phrase) =>
       splitWords(phrase).every(({ folded, start, end }) => {

@@ -6,9 +6,11 @@ import { isExactMention, isIdMention, listTypedForms } from "./exact-mention.js"
 import { parseLinkHost, stripLink } from "./links.js";
 import { createMentionIndex, type ValueMention } from "./mention-index.js";
 import { listReadings, type SeenPassage, splitPassages } from "./passages.js";
+import { isWebSearch, listSearchHits } from "./search-hits.js";
 import type { Seen, Source } from "./seen.js";
 import { isReference, type UserReference } from "./user-references.js";
 import { listBaseForms, splitWords, toSkeleton } from "./words.js";
+import { listWrittenNames, toWrittenName } from "./written-names.js";
 
 export interface LedgerQuery {
   /** The sources that count: `user`, a tool, or `tool.field`. By default, anything trusted. */
@@ -43,6 +45,10 @@ export interface LedgerReader {
   listConfidential(): Seen[];
   /** The results in which Keelson has replaced credentials with marks. */
   listRedacted(): Seen[];
+  /** The results of the calls that may have written a file of this name, oldest first. */
+  listWritingCalls(name: string): Seen[];
+  /** Whether a web search has returned this very link, and was not asked for it. */
+  isSearchHit(link: string): boolean;
   hasHeardUser(): boolean;
   hasReadUntrusted(): boolean;
   /** Whether the model has read untrusted text that the ledger lacks, such as a PDF. */
@@ -62,6 +68,7 @@ export interface Ledger extends LedgerReader {
 }
 
 const QUOTED_CHARACTERS = 80;
+const MAX_WRITERS = 64;
 /** A user who says "do not delete" has not asked to delete. */
 const FORBIDDEN = /(?<=\b(?:do not|don['’]?t|never|without) (?:ever )?)\p{L}+/giu;
 
@@ -77,6 +84,9 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
   const said = new Set<string>();
   const trusted = createMentionIndex<SeenPassage>();
   const untrusted = createMentionIndex<SeenPassage>();
+  const writers = new Map<string, Seen[]>();
+  const searches: Seen[] = [];
+  let writersCount = 0;
   let readCount = 0;
   let isIncomplete = false;
 
@@ -98,6 +108,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     seen.push(one);
     isIncomplete ||= one.isIncomplete === true;
     if (isConfidential(one)) confidential.push(one);
+    if (one.kind === "result" && !one.isError && isWebSearch(one.tool)) searches.push(one);
     if (one.kind !== "user" || !isTrustedOrigin(one.origin)) return;
     for (const { folded } of splitWords(one.text.replace(FORBIDDEN, "")))
       for (const form of listBaseForms(folded)) said.add(form);
@@ -109,6 +120,19 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     seen,
     listConfidential: () => confidential,
     listRedacted: () => seen.filter(({ isRedacted }) => isRedacted),
+    listWritingCalls(name) {
+      for (; writersCount < seen.length; writersCount += 1) {
+        const one = seen[writersCount] as Seen;
+        for (const written of listWrittenNames(one.arguments))
+          writers.set(written, [...(writers.get(written) ?? []).slice(1 - MAX_WRITERS), one]);
+      }
+      return writers.get(toWrittenName(name)) ?? [];
+    },
+    isSearchHit: (link) =>
+      searches.some(
+        (one) =>
+          one.text.includes(link) && listSearchHits(one.text).includes(link) && !isEcho(link, one),
+      ),
     hasHeardUser: () => said.size > 0,
     hasReadUntrusted: () => seen.some(({ origin }) => !isTrustedOrigin(origin)),
     isIncomplete: () => isIncomplete,
