@@ -22,7 +22,7 @@ export function checkEffects(
       if (verdict === "ask" && isUnheld(rule, command.words)) continue;
       const detail = classify(command, context);
       if (!detail) continue;
-      // An allowance covers its value in any line, so that is the command only if its words alone have the effect.
+      // An allowance covers its value in any line, so that is the command only if its words alone have the effect, in this folder.
       const text = command.words.join(" ");
       const bare: ShellCommand = {
         words: command.words,
@@ -30,7 +30,8 @@ export function checkEffects(
         redirects: [],
       };
       const alone = { script: { ...script, commands: [bare], settings: [] }, where };
-      const value = isKnown(text) && classify(bare, alone) === detail ? text : line;
+      const isHere = command.folders.join() === bare.folders.join();
+      const value = isHere && isKnown(text) && classify(bare, alone) === detail ? text : line;
       found.objections.push({
         verdict,
         reason: "command_effect",

@@ -101,5 +101,6 @@ export interface Examination extends PolicyFindings {
 
 /** Whether judging the call needs the conversation at all. */
 export const needsEvidence = ({ objections, claims, marks, requests, outgoing }: Examination) =>
-  claims.length + marks.length + requests.length + outgoing.length > 0 &&
+  (claims.length + marks.length + requests.length + outgoing.length > 0 ||
+    objections.some(({ effect }) => effect)) &&
   !objections.some(({ verdict }) => verdict === "deny");

@@ -8,6 +8,7 @@ import { checkProvenance } from "./check-provenance.js";
 import { addEarlierWrites } from "./earlier-writes.js";
 import { type Examination, needsEvidence } from "./examination.js";
 import { type Call, examine } from "./examine.js";
+import { dropRequestedCommands } from "./requested-command.js";
 import type { Objection, Verdict } from "./verdict.js";
 
 /** What the conversation has shown, and what people have allowed. */
@@ -45,7 +46,7 @@ export function decide(
 ): Verdict {
   const { tool, rule } = examination;
   const raised = [
-    ...examination.objections,
+    ...dropRequestedCommands(examination.objections, ledgers),
     ...checkCopiedMarks(examination.marks, ledgers),
     ...(needsEvidence(examination) ? checkProvenance(policy, examination, ledgers) : []),
   ];

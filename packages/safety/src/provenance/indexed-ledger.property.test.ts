@@ -103,7 +103,7 @@ const aText = fc
   .map(([pieces, shape, labels]) => ({ ...labels, text: shape(pieces) }));
 
 const QUESTIONS = [
-  (ledger) => [ledger.hasHeardUser(), ledger.isIncomplete()],
+  (ledger) => [ledger.hasHeardUser(), ledger.isIncomplete(), ledger.findLatestRequest()],
   (ledger) => [ledger.listRedacted(), ledger.listConfidential()],
   ...VALUES.map((value) => (ledger) => [
     Boolean(ledger.voucherFor(value)),

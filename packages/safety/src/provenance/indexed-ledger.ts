@@ -168,6 +168,8 @@ export function createIndexedLedger<Text extends IndexedText>(
 
   return {
     hasHeardUser: () => findFirst(["heard"], isUsers, (one) => one.hasHeardUser()) ?? false,
+    findLatestRequest: () =>
+      findFirst(["request"], isUsers, (one) => one.findLatestRequest(), 1) || undefined,
     hasReadUntrusted: () => texts.some(({ origin }) => !isTrustedOrigin(origin)),
     isIncomplete: () =>
       findFirst(

@@ -50,6 +50,8 @@ export interface LedgerReader {
   /** Whether a web search has returned this very link, and was not asked for it. */
   isSearchHit(link: string): boolean;
   hasHeardUser(): boolean;
+  /** The text of the user's latest message. */
+  findLatestRequest(): string | undefined;
   hasReadUntrusted(): boolean;
   /** Whether the model has read untrusted text that the ledger lacks, such as a PDF. */
   isIncomplete(): boolean;
@@ -134,6 +136,9 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
           one.text.includes(link) && listSearchHits(one.text).includes(link) && !isEcho(link, one),
       ),
     hasHeardUser: () => said.size > 0,
+    findLatestRequest: () =>
+      seen.findLast(({ kind, origin }) => kind === "user" && isTrustedOrigin(origin))?.text ||
+      undefined,
     hasReadUntrusted: () => seen.some(({ origin }) => !isTrustedOrigin(origin)),
     isIncomplete: () => isIncomplete,
     userSaid: (phrase) => splitWords(phrase).every(({ folded }) => said.has(folded)),
