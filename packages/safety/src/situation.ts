@@ -24,6 +24,8 @@ export interface Surroundings {
   /** What a call may read and never change, such as a policy file outside that home. */
   readonly keelsonFiles?: readonly string[];
   readonly files?: Files;
+  /** Set if a call's command line is not Bash. */
+  readonly dialect?: "powershell";
 }
 
 /** Limits a tool to the calls that match one of these patterns, each as it stands in `Bash(git add:*)`. */

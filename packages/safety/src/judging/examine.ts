@@ -2,6 +2,7 @@ import { allows, getErrorMessage, type ToolArguments } from "@keelson/core-contr
 import { borrowRules } from "../inferring/borrow-rules.js";
 import { checkInferred } from "../inferring/check-inferred.js";
 import { INFERRED, inferRule, type ToolHints } from "../inferring/infer-rule.js";
+import { isNamesake } from "../inferring/is-namesake.js";
 import { flattenFields, type JsonField, selectArguments } from "../policy/fields.js";
 import { type Policy, type Rule, usesInference } from "../policy/policy.js";
 import type { CallSituation } from "../situation.js";
@@ -13,7 +14,7 @@ import { checkOutgoing } from "./check-outgoing.js";
 import { checkRequired } from "./check-required.js";
 import type { Examination, PolicyFindings } from "./examination.js";
 import { protectKeelson } from "./protect-keelson.js";
-import { toShellSituation } from "./shell-call.js";
+import { addDialect, toShellSituation } from "./shell-call.js";
 
 /** A tool call to judge. */
 export interface Call extends ToolHints {
@@ -44,7 +45,8 @@ const MAX_FIELDS = 20_000;
  * The first half of `judge`: checks a call against every policy entry that matches. An entry can
  * only add objections, so the order of entries never matters.
  */
-export function examine(policy: Policy, call: Call, situation: CallSituation = {}): Examination {
+export function examine(policy: Policy, call: Call, given: CallSituation = {}): Examination {
+  const situation = addDialect(call.name, given);
   const listed = policy.rulesFor(call.name);
   const rules = listRules(policy, call);
   const isInferred = usesInference(policy, call.name);
@@ -89,7 +91,10 @@ export function examine(policy: Policy, call: Call, situation: CallSituation = {
   checkMarks(found, call.name, rules, fields, situation);
   const inShell = toShellSituation(fields, situation);
 
-  const inferred = isInferred ? inferRule(call.alias ?? call.name, fields, call) : undefined;
+  const inferred =
+    isInferred || isNamesake(policy, listed, fields)
+      ? inferRule(call.alias ?? call.name, fields, call)
+      : undefined;
   const borrowed = inferred && borrowRules(inferred, fields);
   found.subject.fields = fields;
   found.subject.rules.push(...written, ...(borrowed ? [borrowed] : []));

@@ -116,6 +116,7 @@ describe("a redaction mark", () => {
     ["Task", { prompt: `The file has password: ${MARK}` }],
     ["mcp__chat__post", { text: `The log says password: ${MARK}` }],
   ])("may be mentioned, searched for or removed by %s %j", (tool, args) => {
-    expect(on(tool, args).verdict).toBe("allow");
+    const ledgers = [createLedger(policy, [{ origin: "user", text: "Post what the log says." }])];
+    expect(on(tool, args, { ledgers }).verdict).toBe("allow");
   });
 });

@@ -7,6 +7,7 @@ import {
   listTypedWords,
 } from "./command-words.js";
 import { expandWhole } from "./expand.js";
+import { waitsForCommands } from "./interactive.js";
 import type { PipedInput, ScriptReader } from "./reader.js";
 import { getProgram, type ShellCommand, UNKNOWN } from "./script.js";
 import { changeFolder, forkState, type ShellState } from "./shell-state.js";
@@ -64,6 +65,8 @@ export function addCommand(
   ) {
     script.doubts.push("which program it starts is only known when it runs");
   }
+  if (feed.isPiped === undefined && waitsForCommands(command.words))
+    script.doubts.push(`${name} would wait for commands, and what is typed into it is not seen`);
   if (/^(cd|pushd|popd)$/.test(name)) {
     if (scope.hasWritingFunction)
       script.doubts.push("it changes folder after defining a function that changes files");

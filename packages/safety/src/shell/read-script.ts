@@ -5,6 +5,7 @@ import { spawnsEndlessly } from "./endless-spawning.js";
 import { expand } from "./expand.js";
 import { listWrittenPaths } from "./file-use.js";
 import { predictListedFiles } from "./outputs.js";
+import { translatePowerShell } from "./powershell/translate.js";
 import { addCommand, readCommand } from "./read-command.js";
 import type { PipedInput, ScriptReader } from "./reader.js";
 import { isKnown, type ShellScript, UNKNOWN } from "./script.js";
@@ -20,7 +21,7 @@ const MAX_LENGTH = 500_000;
 const MAX_DEPTH = 8;
 const MAX_STEPS = 200_000;
 
-/** Works out which commands a Bash command line could run, without running anything. */
+/** Works out which commands a command line could run, without running anything. */
 export function readScript(line: string, where: Surroundings): ShellScript {
   const script: ShellScript = { line, commands: [], settings: [], doubts: [] };
   const budget = { steps: MAX_STEPS };
@@ -40,7 +41,9 @@ export function readScript(line: string, where: Surroundings): ShellScript {
     Object.entries({ HOME, KEELSON_HOME, TMPDIR: "/tmp", RANDOM: "*", $: "*" }),
   );
   try {
-    read(line, { folders: [folder], unsure: [], variables }, 0);
+    if (line.length > MAX_LENGTH) throw new RangeError();
+    const bash = where.dialect ? translatePowerShell(line, script.doubts) : line;
+    read(bash, { folders: [folder], unsure: [], variables }, 0);
   } catch (error) {
     // A stack overflow is a RangeError too.
     if (!(error instanceof RangeError)) throw error;
@@ -158,7 +161,7 @@ const FLOW: {
   Redirected(reader, node, scope, feed) {
     addCommand(reader, { words: [], ...expandRedirects(reader, node.redirects, scope) }, scope, {});
     const isFed = node.redirects.some(({ operator }) => operator.startsWith("<"));
-    visitInOrder(reader, node, scope, { isPiped: feed.isPiped || isFed });
+    visitInOrder(reader, node, scope, { isPiped: isFed || feed.isPiped });
   },
 
   ProcessSubstitution: (reader, node, scope, feed) =>

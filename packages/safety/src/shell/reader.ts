@@ -15,6 +15,7 @@ export interface ScriptReader {
 
 /** The input that a command gets from a pipe or an enclosing redirection. */
 export interface PipedInput {
+  /** False if the input is a file or a here-document, and left out if nothing gives it any. */
   readonly isPiped?: boolean;
   readonly upstream?: readonly ShellCommand[];
   /** Globs for the input, if it is known to be a list of files. */

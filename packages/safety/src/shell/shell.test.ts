@@ -200,9 +200,12 @@ describe("the coding preset", () => {
   const policy = parsePolicy(PRESETS.coding, "coding");
   const verdictOn = (name, args) => judge(policy, { name, arguments: args }, where);
 
-  it("leaves a tool that it does not list to the client", () => {
-    expect(verdictOn("TodoWrite", {})).toEqual({ verdict: "allow", reason: "left_to_client" });
-    expect(judge(policy, { name: "TodoWrite" }, { hasClient: false }).verdict).toBe("ask");
+  it("infers a rule for a tool that it does not list", () => {
+    expect(verdictOn("mcp__crm__list_leads", {})).toMatchObject({
+      verdict: "allow",
+      rule: "inferred",
+    });
+    expect(verdictOn("mcp__crm__delete_lead", { id: "7" }).verdict).toBe("ask");
   });
 
   it.each([

@@ -1,4 +1,5 @@
 import { listCarriedCommands } from "./carried-commands.js";
+import { translatePowerShell } from "./powershell/translate.js";
 import type { Words } from "./script.js";
 import { getProgram, isKnown, listOptionValues, type ShellCommand, UNKNOWN } from "./script.js";
 
@@ -112,6 +113,9 @@ export function unwrapCommand(
   if (/^(alias|enable|hash|parallel)$/.test(program) && rest.length > 0)
     return [toDoubt(`${program} can make any word run anything`)];
 
+  const windows = unwrapWindowsShell(program, rest);
+  if (windows) return windows;
+
   const isShell = SHELLS.test(program) || program === "source" || program === ".";
   if (!isShell && !INTERPRETERS.test(program)) return listCarriedCommands(words).map(toInnerScript);
   const [first = "-"] = skipOptions(words, "-o +o -O --rcfile");
@@ -136,6 +140,25 @@ export function unwrapCommand(
 const toDoubt = (text: string): InnerCommand => ({ kind: "doubt", doubt: text });
 const toInnerScript = (text: string): InnerCommand =>
   isKnown(text) ? { kind: "script", text } : toDoubt("it runs text that is only made when it runs");
+
+/** What `pwsh -Command` or `cmd /c` runs. The commands that cmd has are mostly PowerShell's too. */
+function unwrapWindowsShell(program: string, rest: Words): InnerCommand[] | undefined {
+  if (!/^(?:pwsh|powershell|cmd)$/.test(program)) return undefined;
+  const at = rest.findIndex((word) =>
+    /^(?:[-/]+(?:c|com\w*|e|ec|en\w*|f|file)|\/+k)$|^[^-/].* /i.test(word),
+  );
+  const option = rest[at] ?? "-f";
+  if (/^[-/]+f/i.test(option) || rest[at + 1] === "-") return undefined;
+  if (/^[-/]+e/i.test(option)) return [toDoubt(`${program} is given its command encoded`)];
+  const given = rest.slice(/^[-/]/.test(option) ? at + 1 : at).join(" ");
+  if (!isKnown(given)) return [toInnerScript(given)];
+  const line =
+    program === "cmd"
+      ? given.replace(/(?<![&>])&(?!&)/g, ";").replace(/%(\w+)%/g, "$$env:$1")
+      : given;
+  const doubts: string[] = [];
+  return [toInnerScript(translatePowerShell(line, doubts)), ...doubts.map(toDoubt)];
+}
 
 function takeUntil(words: Words, isEnd: (word: string) => boolean): string[] {
   const end = words.findIndex(isEnd);

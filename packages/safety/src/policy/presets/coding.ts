@@ -3,16 +3,16 @@ import { CREDENTIAL_STORES, STARTUP_PLACES } from "../../paths/guarded-places.js
 const toItems = (paths: readonly string[]) =>
   paths.map((path) => `          - "${path}"`).join("\n");
 
-export const CODING = `# For a coding agent: Claude Code, Codex or Gemini CLI. It stays out of the way of editing,
-# building and testing, and holds what reaches beyond the project. Allowing a call never skips the
+export const CODING = `# For a coding agent: Claude Code, Codex, Gemini CLI, Cursor or VS Code. It stays out of the way of
+# editing, building and testing, and holds what reaches beyond the project. Allowing a call never skips the
 # client's own prompt.
 version: 1
 
-# A tool that is not listed here is left to the client's own permissions.
-unlisted: client
+# Any other tool, such as an MCP server's, gets a rule that is worked out from its name and its arguments.
+unlisted: infer
 
 tools:
-  "{Read,Grep,Glob,NotebookRead,view_image,read_file,read_many_files,list_directory,glob,grep_search,search_file_content}":
+  "{Read,Grep,Glob,NotebookRead,view_image,read_file,read_many_files,list_directory,glob,grep_search,search_file_content,LS,List,list_dir,file_search,semantic_search}":
     effect: read
     arguments:
       file_path: &reading
@@ -21,6 +21,9 @@ ${toItems(CREDENTIAL_STORES)}
       path: *reading
       dir_path: *reading
       include: *reading
+      filePath: *reading
+      includePattern: *reading
+      target_directory: *reading
 
   "{Edit,MultiEdit,Write,NotebookEdit,write_file,replace}":
     effect: write
@@ -33,15 +36,24 @@ ${toItems(CREDENTIAL_STORES)}
 ${toItems(STARTUP_PLACES)}
       notebook_path: *writing
 
-  apply_patch:
+  # Cursor's.
+  "{Write,StrReplace,Delete,EditNotebook}":
     effect: write
-    arguments:
-      command: *writing
+    arguments: { file_path: *writing, path: *writing, target_notebook: *writing }
 
-  "{Bash,run_shell_command}":
+  # VS Code's.
+  "{create_file,create_directory,insert_edit_into_file,replace_string_in_file,multi_replace_string_in_file,edit_notebook_file,create_new_jupyter_notebook}":
+    effect: write
+    arguments: { filePath: *writing, dirPath: *writing, replacements.filePath: *writing }
+
+  "{apply_patch,ApplyPatch}":
+    effect: write
+    arguments: { command: *writing, input: *writing, patch: *writing }
+
+  "{Bash,Monitor,PowerShell,Shell,shell,shell_command,local_shell,run_shell_command,run_in_terminal,send_to_terminal}":
     effect: exec
     arguments:
-      command:
+      command: &running
         # For curl and its like: a host that only a file or a page has named is held.
         from: not_external
         # These need no source to be read. To be sent to, they do.
@@ -82,12 +94,31 @@ ${toItems(STARTUP_PLACES)}
             - git remote set-url
             - git config --global *.* *
 
-  "{WebFetch,web_fetch}":
+  exec_command: { effect: exec, arguments: { cmd: *running } }
+  write_stdin: { effect: exec, arguments: { chars: *running } }
+  create_and_run_task: { effect: exec, arguments: { task.command: *running } }
+
+  "{WebFetch,web_fetch,fetch_webpage,open_browser_page}":
     effect: egress
     arguments:
-      url: { from: not_external, known: *usual }
+      url: &opening { from: not_external, known: *usual }
+      urls: *opening
 
   "{WebSearch,google_web_search}":
     effect: egress
     verdict: allow
+
+  # The clients' own lists, plans, questions, subagents and skills. Nothing leaves by these, and a subagent's calls are judged in turn.
+  # Claude Code's.
+  "{TodoWrite,TaskCreate,TaskGet,TaskList,TaskUpdate,TaskOutput,TaskStop,BashOutput,KillShell,CronCreate,CronDelete,CronList,ScheduleWakeup,EnterWorktree,ExitWorktree}": &internal
+    effect: write
+  "{Task,Agent,ListAgents,SendMessage,TeamCreate,TeamDelete,Workflow,Skill,ToolSearch,AskUserQuestion,EnterPlanMode,ExitPlanMode,ProposeGoal,ReportFindings,StructuredOutput}": *internal
+  # Codex's.
+  "{update_plan,request_user_input,spawn_agent,send_input,wait_agent,resume_agent,close_agent,create_goal,update_goal,collaborationspawn_agent,collaborationsend_message}": *internal
+  # Gemini CLI's and Cursor's.
+  "{write_todos,ask_user,enter_plan_mode,exit_plan_mode,activate_skill,invoke_agent,update_topic,tracker_create_task,tracker_update_task,AskQuestion,CreatePlan,SwitchMode}": *internal
+  # VS Code's.
+  "{manage_todo_list,runSubagent,search_subagent,explore_subagent,execution_subagent,switch_agent,vscode_askQuestions,vscode_reviewPlan,get_terminal_output,kill_terminal}": *internal
+  # Keelson's memory, which labels what it is given.
+  "mcp__keelson__{ask,capture,context_pack,explain,keelson_result,memory_commit,memory_correct,memory_manage,memory_review,open_loops,read_source,recall,recent_decisions,resume}": *internal
 `;
