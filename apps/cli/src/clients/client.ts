@@ -1,6 +1,7 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
 import type { Environment } from "@keelson/runtime";
 import type { AdmittedOutput } from "@keelson/safety";
+import type { HookRequest } from "../hooks/hook-request.js";
 import type { HookPayload } from "../hooks/payload.js";
 
 /** The point of a conversation at which a hook fires, which decides what memory does. */
@@ -19,6 +20,8 @@ export interface GateHooks {
   readonly alsoBefore?: readonly string[];
   /** Whether the client can ask its user about a held call. */
   readonly asks: boolean;
+  /** For a client that would wait for ever on a question: whether this run of it has nobody to ask. */
+  isUnattended?(hook: Pick<HookRequest, "parent" | "env">): Promise<boolean>;
   /** The fields of a hook's entry that make the client refuse the call if the hook times out or crashes. */
   readonly failClosed?: Readonly<Record<string, unknown>>;
   /** What to print to raise no objection, for a client that needs an answer. */

@@ -1,6 +1,7 @@
 import { mapStrings } from "@keelson/core-contracts";
 import { type AdmittedOutput, MARK_NOTICE } from "@keelson/safety";
 import type { GateHooks } from "./client.js";
+import { isGeminiHeadless } from "./gemini-headless.js";
 
 /* How each client that can stop a call is told to. An allowed call gets no answer: "allow" would skip the user's own prompt. */
 
@@ -81,7 +82,12 @@ export const CLAUDE_CODE: GateHooks = {
 export const CODEX: GateHooks = {
   before: ["PreToolUse"],
   after: ["PostToolUse"],
-  readCall,
+  // Codex puts a built-in tool's namespace straight before its name.
+  readCall: ({ call }) =>
+    call && {
+      ...call,
+      name: call.name.replace(/^(?:multi_agent_v1|message_user|goals)(?=[a-z])/, ""),
+    },
   asks: false,
   program: "codex",
   shell: "Bash",
@@ -120,6 +126,7 @@ export const GEMINI: GateHooks = {
   after: ["AfterTool"],
   readCall,
   asks: true,
+  isUnattended: isGeminiHeadless,
   program: "gemini",
   shell: "run_shell_command",
   stop: (decision, reason) => ({

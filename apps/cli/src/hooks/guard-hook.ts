@@ -35,15 +35,18 @@ export const canRefuse = ({ before, alsoBefore = [] }: GateHooks, event: string)
 
 /** What to print before or after a call. Printing nothing raises no objection, and leaves the client's own prompts in force. */
 export async function guardCall(
-  hook: Hook,
-  gate: GateHooks,
+  given: Hook,
+  client: GateHooks,
   payload: HookPayload,
 ): Promise<object | undefined> {
-  if (isPaused(hook.env)) return undefined;
+  if (isPaused(given.env)) return undefined;
   const { event } = payload;
+  const isBefore = canRefuse(client, event);
+  const gate =
+    isBefore && (await client.isUnattended?.(given)) ? { ...client, asks: false } : client;
+  const hook = { ...given, gate };
   const call = gate.readCall(payload, hook.env);
   if (!call) throw coreFault("invalid_input", "The hook was given no tool_name.");
-  const isBefore = canRefuse(gate, event);
   const better = isBefore ? gate.findBetterEvent?.(payload) : undefined;
   const judges = isBefore && !(better && isHooked(hook.name, better));
   // Keelson's own server judges and admits what it is asked, and must not use an approval up twice.
@@ -153,7 +156,7 @@ function withConversation<Result>(
   use: (opened: HookConversation) => Promise<Result>,
   call?: ToolCall,
 ) {
-  const { host, env, name, hooks, observes } = hook;
+  const { host, env, name, observes } = hook;
   return host.withGate(env, async ({ gate, warning }) => {
     const place = locateClient(hook, payload);
     const caller = await identifyClient(gate, place);
@@ -163,7 +166,7 @@ function withConversation<Result>(
     const options = {
       entrance: name,
       conversation: payload.conversation,
-      clientAsks: hooks.gate?.asks,
+      clientAsks: hook.gate?.asks,
       folder: place.folder,
       root: findRepository(root)?.top ?? root,
       observes,

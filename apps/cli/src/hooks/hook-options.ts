@@ -22,6 +22,7 @@ export function readHookOptions({
   id,
   args,
   cwd,
+  parent,
   env,
 }: HookRequest): HookOptions | "invalid" | "client_has_no_hooks" {
   const flag = { type: "boolean" } as const;
@@ -41,6 +42,7 @@ export function readHookOptions({
   return {
     id,
     cwd,
+    parent,
     env: resolvePaths(env, cwd),
     name,
     hooks,

@@ -12,6 +12,8 @@ export interface HookRequest {
   readonly id: string;
   readonly args: readonly string[];
   readonly cwd: string;
+  /** The id of the process that started the hook. */
+  readonly parent?: number;
   readonly env: Environment;
 }
 

@@ -9,7 +9,13 @@ import { DEADLINE_MS, type HookInput, type HookRequest, MAX_PAYLOAD_MIB } from "
 export async function startHook(beside: string, args: string[]): Promise<boolean> {
   // Not from `node:crypto`, which takes longer to load than a served hook takes to answer.
   const id = `hook_${[Date.now(), process.pid, Math.random()].map(toDigits).join("")}`;
-  const request: HookRequest = { id, args, cwd: findFolder(), env: process.env };
+  const request: HookRequest = {
+    id,
+    args,
+    cwd: findFolder(),
+    parent: process.ppid,
+    env: process.env,
+  };
   let reading: Promise<HookInput> | undefined;
   const readInput = () => {
     reading ??= readPayloadBytes().then((bytes) => ({ bytes, dueAt: Date.now() + DEADLINE_MS }));

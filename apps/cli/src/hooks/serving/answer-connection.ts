@@ -17,6 +17,7 @@ const Request = z.object({
   id: z.string(),
   args: z.array(z.string()),
   cwd: z.string(),
+  parent: z.int().optional(),
   env: z.record(z.string(), z.string()),
 }) satisfies z.ZodType<HookRequest>;
 
