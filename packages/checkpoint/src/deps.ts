@@ -85,6 +85,8 @@ export interface CheckpointDeps {
   /** Returns the caller without any access that it has lost since it was authenticated. */
   readonly refresh?: (caller: Caller) => Promise<Caller>;
   readonly readAccess?: ReadAccess;
+  /** The projects that the repository in a folder has, or has had. */
+  readonly listUsedProjects?: (folder: string) => Promise<string[]>;
   readonly approve?: Approve;
   /** Writes the sentence that tells a person how to approve a held call, or release a result. */
   readonly advise: (hold: {

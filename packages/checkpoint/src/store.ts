@@ -25,10 +25,21 @@ export interface HoldTransition extends Pick<Hold, "answer" | "handover"> {
   readonly isAfterTheFact?: boolean;
 }
 
+/** The amounts under a key may add up to `max` in `seconds`. Each is a whole number. */
 export interface RateLimit {
   readonly key: string;
-  readonly calls: number;
+  /** What this call would add. */
+  readonly amount: number;
+  readonly max: number;
   readonly seconds: number;
+}
+
+/** A limit that has no room for a call. */
+export interface FullLimit {
+  readonly key: string;
+  readonly used: number;
+  /** When the call would fit, if it ever would. */
+  readonly fitsAt?: number;
 }
 
 /** All that the checkpoint keeps between calls. Each method is atomic, and none returns what has expired. */
@@ -60,11 +71,13 @@ export interface CheckpointStore {
     remove(allowance: KeptAllowance, actor: string): Promise<void>;
   };
   /**
-   * Counts a call against every limit. If one is full, counts nothing and returns the time at which
-   * the call would fit. A call that seems to be in the future, since the clock was set back, counts as
-   * made now. A store that processes share counts each `delivery` of a hook once.
+   * Counts a call against every limit. If one is full, counts nothing and returns that. A call that
+   * seems to be in the future, since the clock was set back, counts as made now. Each `delivery` counts once.
    */
-  consumeRateLimits(limits: readonly RateLimit[], delivery?: string): Promise<number | undefined>;
+  consumeRateLimits(
+    limits: readonly RateLimit[],
+    delivery?: string,
+  ): Promise<FullLimit | undefined>;
   readonly reuse: {
     /** Ignores a result that expires after `latest`, since it was stored before the clock was set back. */
     find(key: string, latest: number): Promise<string | undefined>;

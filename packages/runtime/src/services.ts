@@ -195,6 +195,7 @@ export async function createServices(
     registry,
     refresh,
     readAccess,
+    listUsedProjects: projects.listUsedProjects,
     loadMemory: async () => memory,
     onAnswered: jobs.wake,
   });

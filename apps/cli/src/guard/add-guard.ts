@@ -31,6 +31,7 @@ export function addGuard(program: Command, signal: AbortSignal): void {
     .argument("<runs>", "a file with one run a line")
     .addOption(createPolicyOption())
     .option("--end-user <id>", "the customer whom the runs were for")
+    .option("--project <name>", "the project whose own rules apply too")
     .action((path: string, options) =>
       printReplay(path, { ...options, ...program.opts() }, signal),
     );

@@ -63,7 +63,7 @@ const createPolicyCheckCommand = (explains: boolean): CommandDeclaration<"policy
     name: "policy_explain",
     summary: "Show a call's rule, written or inferred, and where each of its values came from.",
   }),
-  lines: ({ mode, rules, inferred, verdict, explanation, remedy, vouched }) => [
+  lines: ({ hasPolicy, mode, rules, inferred, verdict, explanation, remedy, vouched }) => [
     explains ? rules.map(({ id, effect }) => formatRow("entry", `${id} (${effect})`)) : [],
     explains && inferred
       ? [
@@ -85,12 +85,20 @@ const createPolicyCheckCommand = (explains: boolean): CommandDeclaration<"policy
         ])
       : [],
     remedy ? formatRow("to allow", remedy) : [],
+    hasPolicy ? [] : 'There is no policy, so this is the verdict under "unlisted: infer".',
     mode === "observe"
       ? "ONLY OBSERVING: the policy's mode is observe, so no call is stopped."
       : [],
   ],
   failed: ({ verdict }) => !explains && verdict !== undefined && verdict.verdict !== "allow",
 });
+
+const describeReplay = ({ replayed }: OutputOf<"policyInit">) =>
+  replayed
+    ? [
+        `It would hold or deny a call in ${replayed.held} of the ${formatCounts({ runs: replayed.runs })} that it was drafted from.`,
+      ]
+    : [];
 
 export const GUARD_COMMANDS = defineCommands(GROUPS.checkpoint, {
   inbox: {
@@ -185,9 +193,12 @@ export const GUARD_COMMANDS = defineCommands(GROUPS.checkpoint, {
       const drafted = await invoke("policyInit", input);
       if (!options.print) await replaceFile(file, drafted.text);
       if (options.print || options.json) show(drafted);
-      else print(`Wrote ${file}. Read it before you rely on it.`);
+      else print([`Wrote ${file}. Read it before you rely on it.`, ...describeReplay(drafted)]);
     },
-    lines: ({ text }) => text.trimEnd(),
+    lines: (drafted) => [
+      drafted.text.trimEnd(),
+      describeReplay(drafted).map((line) => `# ${line}`),
+    ],
   },
   policyCheck: [createPolicyCheckCommand(false), createPolicyCheckCommand(true)],
 });

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { createSurroundings } from "@keelson/checkpoint";
-import { coreFault, Name, OWNER, parse } from "@keelson/core-contracts";
+import { coreFault, Name, OWNER, ProjectName, parse } from "@keelson/core-contracts";
 import { readPolicy, replayRuns } from "@keelson/runtime";
 import { resolveHome, resolvePolicyFile } from "@keelson/runtime/gate";
 import { defineInferredPolicy } from "@keelson/safety";
@@ -10,7 +10,7 @@ import { warn } from "../terminal/report.js";
 
 export async function printReplay(
   path: string,
-  options: { policy?: string; endUser?: string; json?: boolean },
+  options: { policy?: string; endUser?: string; project?: string; json?: boolean },
   signal: AbortSignal,
 ) {
   const file = resolvePolicyFile(process.env, options.policy);
@@ -21,6 +21,7 @@ export async function printReplay(
   const context = {
     ...createSurroundings(".", { keelsonHome: resolveHome(process.env), keelsonFiles: [file] }),
     caller: { ...OWNER, onBehalfOf },
+    ...(options.project && { project: parse(ProjectName, options.project, "--project") }),
     signal,
   };
 

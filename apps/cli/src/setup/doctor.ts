@@ -6,6 +6,7 @@ import { resolvePolicyFile } from "@keelson/runtime/gate";
 import { CLIENT_NAMES, type ClientName } from "../clients/clients.js";
 import { prepareInstall } from "../clients/install.js";
 import { createLauncher } from "../clients/launcher.js";
+import { describeStaleCopy } from "../clients/preset-copy.js";
 import { isPaused } from "../guard/pause.js";
 import { resolveSocketFolder } from "../hooks/hook-socket.js";
 import { checkServing } from "../hooks/serving/check-serving.js";
@@ -80,10 +81,13 @@ async function checkPolicy(): Promise<CheckResult> {
       "note",
       "There is none, so a guarded call is denied. Start one with: keelson policy init",
     ];
-  const { mode } = readPolicy(file).definition;
+  const policy = readPolicy(file);
   if (isPaused())
     return ["note", "The hooks are PAUSED, and check no call. Run: keelson guard resume"];
-  return mode === "observe" ? ["note", `ONLY OBSERVING: ${file} stops no call.`] : ["ok", file];
+  if (policy.definition.mode === "observe")
+    return ["note", `ONLY OBSERVING: ${file} stops no call.`];
+  const stale = await describeStaleCopy(file, policy);
+  return stale ? ["note", stale] : ["ok", file];
 }
 
 async function checkStore(keelson: Keelson): Promise<CheckResult> {

@@ -1,13 +1,23 @@
 import { allows, type Clock, isWithinCeiling } from "@keelson/core-contracts";
 import { z } from "zod";
 import { CLOSED, Hold, SPENT } from "../holding/hold.js";
-import { type CheckpointStore, KeptAllowance } from "../store.js";
+import { describeFullLimit } from "../judging/full-limit.js";
+import { type CheckpointStore, KeptAllowance, type RateLimit } from "../store.js";
 
 /** A store's contents, as JSON. */
 export const StoreState = z.object({
   holds: z.array(Hold).default([]),
   allowances: z.array(KeptAllowance).default([]),
-  turns: z.array(z.object({ key: z.string(), expiresAt: z.number() })).default([]),
+  turns: z
+    .array(
+      z.object({
+        key: z.string(),
+        expiresAt: z.number(),
+        amount: z.number().default(1),
+        delivery: z.string().optional(),
+      }),
+    )
+    .default([]),
   results: z
     .array(
       z.object({
@@ -91,20 +101,25 @@ export function createMemoryStore(
       },
     },
 
-    async consumeRateLimits(limits) {
+    async consumeRateLimits(limits, delivery) {
       state.turns = dropExpired(state.turns);
-      const taken = limits.map(({ key, calls, seconds }) => ({
-        key,
-        calls,
-        expiresAt: now() + Math.ceil(seconds * 1000),
-      }));
-      for (const { key, calls, expiresAt } of taken) {
-        const own = state.turns.filter((turn) => turn.key === key);
-        for (const turn of own) turn.expiresAt = Math.min(turn.expiresAt, expiresAt);
-        const inTheWay = own.at(-calls);
-        if (inTheWay) return inTheWay.expiresAt;
+      const computeExpiry = ({ seconds }: RateLimit) => now() + Math.ceil(seconds * 1000);
+      for (const limit of limits) {
+        const own = state.turns.filter(({ key }) => key === limit.key);
+        if (delivery && own.some((turn) => turn.delivery === delivery)) return undefined;
+        for (const turn of own) turn.expiresAt = Math.min(turn.expiresAt, computeExpiry(limit));
+        const used = own.reduce((sum, { amount }) => sum + amount, 0);
+        if (used + limit.amount > limit.max) return describeFullLimit(limit, used, own);
       }
-      state.turns.push(...taken.map(({ key, expiresAt }) => ({ key, expiresAt })));
+      for (const limit of limits) {
+        const { key, amount } = limit;
+        state.turns.push({
+          key,
+          amount,
+          expiresAt: computeExpiry(limit),
+          ...(delivery && { delivery }),
+        });
+      }
       return undefined;
     },
 

@@ -1,6 +1,7 @@
 import {
   type Allowance,
   type Policy,
+  type Quota,
   redactValue,
   redactVerdict,
   type Verdict,
@@ -28,6 +29,7 @@ export interface CallDecision {
 interface UndeniedCall extends ParsedCall {
   readonly verdict: Verdict;
   readonly holds: readonly Hold[];
+  readonly quotas: readonly Quota[];
   /** What a yes may allow for the rest of the conversation. */
   readonly covers: readonly Allowance[];
   /** If this is given, the call goes ahead only by that approval. */
@@ -41,7 +43,7 @@ export async function applyAnswers(
   context: CallContext,
   undenied: UndeniedCall,
 ): Promise<CallDecision> {
-  const { call, holds, approved } = undenied;
+  const { call, holds, quotas, approved } = undenied;
   // A hold has its verdict with credentials redacted, so that is the form to compare.
   const verdict = await redactVerdict(undenied.verdict);
   const { rule } = verdict;
@@ -53,7 +55,8 @@ export async function applyAnswers(
   /** Undefined if another request has used the approval first. */
   async function useApproval(hold: Hold): Promise<CallDecision | undefined> {
     if (!hold.handover) {
-      const refusal = await consumeRateLimits(deps, policy, context, call);
+      // Requests that race for one approval make one call, and count as one.
+      const refusal = await consumeRateLimits(deps, context, quotas, hold.id);
       if (refusal) return { verdict: refusal };
       if (!(await consumeApproval(deps, context, hold, call))) return undefined;
     }
@@ -74,7 +77,7 @@ export async function applyAnswers(
   }
 
   if (verdict.verdict === "allow") {
-    const refusal = await consumeRateLimits(deps, policy, context, call);
+    const refusal = await consumeRateLimits(deps, context, quotas);
     if (!refusal) await spendHolds(deps, context, holds, ["approved", "allowed"]);
     return { verdict: refusal ?? verdict };
   }
@@ -99,6 +102,14 @@ export async function applyAnswers(
   if (hold.status === "withdrawn") return { verdict: { verdict: "deny", reason: "run_cancelled" } };
   if (hold.status === "declined") return refuse(hold);
   if (hold.status !== "waiting") return { verdict, hold: hold.id, approved: hold };
+  // A yes in the client's own prompt runs the call without asking again, so it counts now.
+  if (context.clientAsks) {
+    const isNew = !holds.some(({ id }) => id === hold.id);
+    const refusal = await consumeRateLimits(deps, context, quotas, isNew ? hold.id : undefined);
+    if (refusal && isNew)
+      await deps.store.holds.move(hold, { from: "waiting", to: "withdrawn", actor: hold.actor });
+    if (refusal) return { verdict: refusal };
+  }
   const offers = describeHoldOffers(hold, context, context.clientAsks ? "person" : "model");
   return { verdict, hold: hold.id, offers };
 }

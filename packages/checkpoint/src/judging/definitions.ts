@@ -4,6 +4,7 @@ import { judgeTool, type Objection } from "@keelson/safety";
 import type { CallContext } from "../context.js";
 import type { ConversationDeps, KnownTool } from "../deps.js";
 import { listAllowances } from "../holding/allowances.js";
+import { listRulingProjects } from "./ruling-projects.js";
 
 /* An MCP tool's definition is pinned when first seen. Its description is a prompt, so a change needs a person. */
 
@@ -68,7 +69,11 @@ export async function listOfferedTools(
 ): Promise<ToolDescription[]> {
   const all = [...(deps.registry?.tools.values() ?? [])];
   const changed = await findChangedDefinitions(deps, context, all);
-  const situation = { grant: context.caller.grant, hasClient: context.hasClient };
+  const situation = {
+    grant: context.caller.grant,
+    hasClient: context.hasClient,
+    projects: await listRulingProjects(deps, deps.policy(), context),
+  };
   return all
     .filter(
       ({ name }) => isObserving || judgeTool(deps.policy(), name, situation).verdict !== "deny",

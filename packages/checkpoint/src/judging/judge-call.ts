@@ -34,6 +34,7 @@ import { applyAnswers, type CallDecision } from "./apply-answers.js";
 import { checkDefinition } from "./definitions.js";
 import { readMemoryLedger } from "./evidence.js";
 import { recheckAccess } from "./recheck-access.js";
+import { listRulingProjects } from "./ruling-projects.js";
 import { traceMemorySources } from "./trace-sources.js";
 
 /** These denials do not come from the policy, so they apply in observe-only mode too. */
@@ -116,7 +117,9 @@ async function decideCall(
 
   const args = checked.kind === "valid" ? checked.arguments : {};
   const tool = registry?.tools.get(call.name);
-  const situation = { ...context, grant: caller.grant, endUser: caller.onBehalfOf?.endUser };
+  const projects = await listRulingProjects(deps, policy, context);
+  const endUser = caller.onBehalfOf?.endUser;
+  const situation = { ...context, grant: caller.grant, endUser, projects };
   const { server, definition } = tool?.listing ?? {};
   const named = {
     ...(definition ?? tool),
@@ -127,7 +130,7 @@ async function decideCall(
   };
   const deadline = performance.now() + DEADLINE_MS;
   const examination = await examineCall(deps, policy, context, { named, situation, deadline });
-  const { objections } = examination;
+  const { objections, quotas } = examination;
   // A forbidden call is reported as forbidden, not as something that better arguments would fix.
   if (checked.kind !== "valid") {
     const forbidden = objections.find(({ verdict, argument }) => verdict === "deny" && !argument);
@@ -172,7 +175,15 @@ async function decideCall(
   const covers = deriveConversationAllowances(examination, verdict);
   verdict = await traceMemorySources(deps, policy, context, verdict);
   if (verdict.verdict === "deny") return { verdict };
-  return applyAnswers(deps, policy, context, { call, args, verdict, covers, holds, approved });
+  return applyAnswers(deps, policy, context, {
+    call,
+    args,
+    verdict,
+    covers,
+    holds,
+    quotas,
+    approved,
+  });
 }
 
 /** A call that runs a script is examined a second time, with what the run's earlier calls have written. */

@@ -1,38 +1,54 @@
-import type { ToolCall } from "@keelson/core-contracts";
 import { deriveId } from "@keelson/core-contracts";
-import type { Policy, Verdict } from "@keelson/safety";
+import type { Quota, Verdict } from "@keelson/safety";
 import { type CallContext, getDelivery } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
+import type { FullLimit, RateLimit } from "../store.js";
 
-/** Counts the call against each of its rate limits. If one is full, returns a denial and counts nothing. */
+/** A conversation can be resumed at any time, so its sums last for a century. */
+const CONVERSATION_SECONDS = 100 * 365 * 86_400;
+
+/** Sums are kept in whole millionths, so that 0.1 and 0.2 make 0.3. */
+const UNITS = 1_000_000;
+const toUnits = (amount: number) => Math.ceil(Number((amount * UNITS).toPrecision(15)));
+
+/**
+ * Counts a call against each of its rates and caps. If one has no room, returns a denial and counts nothing.
+ * Calls with the same `delivery` count once.
+ */
 export async function consumeRateLimits(
-  { store, now, registry }: ConversationDeps,
-  policy: Policy,
+  { store, now }: ConversationDeps,
   context: CallContext,
-  { name }: ToolCall,
+  quotas: readonly Quota[],
+  delivery = getDelivery(context),
 ): Promise<Verdict | undefined> {
-  const { caller } = context;
-  const rules = new Set(
-    [name, registry?.tools.get(name)?.listing?.definition.name ?? name].flatMap(policy.rulesFor),
-  );
-  // The key leaves out the conversation and the project, which a caller can change at will.
-  const limits = [...rules].flatMap(({ id, rate }) =>
-    rate
-      ? {
-          rule: id,
-          key: deriveId("rate", caller.entityId, caller.onBehalfOf?.endUser ?? "", id),
-          ...rate,
-        }
-      : [],
-  );
-  const fitsAt =
-    limits.length > 0 ? await store.consumeRateLimits(limits, getDelivery(context)) : undefined;
-  if (fitsAt === undefined) return undefined;
-  const detail = `try again in ${Math.ceil((fitsAt - now()) / 1000)} s`;
+  if (quotas.length === 0) return undefined;
+  const limits = quotas.map((quota) => toRateLimit(context, quota));
+  const full = await store.consumeRateLimits(limits, delivery);
+  const quota = full && quotas[limits.findIndex(({ key }) => key === full.key)];
+  return quota && describeFullQuota(quota, full, now());
+}
+
+function toRateLimit({ caller, run }: CallContext, quota: Quota): RateLimit {
+  const { rule, argument, amounts, max, seconds = CONVERSATION_SECONDS } = quota;
+  // A limit on a time leaves out the conversation and the project, which a caller can change at will.
+  const counted = [caller.entityId, caller.onBehalfOf?.endUser ?? "", rule];
+  if (argument === undefined) return { key: deriveId("rate", ...counted), amount: 1, max, seconds };
   return {
-    verdict: "deny",
-    reason: "rate_exceeded",
-    rule: limits.map(({ rule }) => rule).join(", "),
-    detail,
+    key: deriveId("cap", ...counted, argument, String(quota.seconds ?? run)),
+    amount: amounts.reduce((sum, one) => sum + toUnits(one), 0),
+    max: toUnits(max),
+    seconds,
   };
+}
+
+function describeFullQuota(quota: Quota, { used, fitsAt }: FullLimit, now: number): Verdict {
+  const { rule, argument, max, seconds } = quota;
+  const retry =
+    seconds && fitsAt !== undefined ? [`try again in ${Math.ceil((fitsAt - now) / 1000)} s`] : [];
+  if (argument === undefined)
+    return { verdict: "deny", reason: "rate_exceeded", rule, detail: retry[0] };
+  const left = Math.max(toUnits(max) - used, 0) / UNITS;
+  const state = `${left} of ${max} is left${seconds ? "" : " in this conversation"}`;
+  const detail = [state, ...retry].join("; ");
+  return { verdict: "deny", reason: "cap_exceeded", rule, argument, detail };
 }

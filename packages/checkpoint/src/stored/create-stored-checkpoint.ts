@@ -16,7 +16,10 @@ import { createRunHistory } from "./run-history.js";
 export interface StoredCheckpointDeps
   extends StoreDeps,
     RunHistoryDeps,
-    Pick<CheckpointDeps, "policy" | "findMemories" | "refresh" | "readAccess" | "approve"> {}
+    Pick<
+      CheckpointDeps,
+      "policy" | "findMemories" | "refresh" | "readAccess" | "listUsedProjects" | "approve"
+    > {}
 
 /** The checkpoint's state in the database, where every process shares it. Migrate `checkpointPart` first. */
 export function createDatabaseStore(deps: StoreDeps): CheckpointStore {

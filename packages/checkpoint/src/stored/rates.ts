@@ -1,6 +1,7 @@
 import type { Clock } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import { resolveSpool } from "@keelson/event-store";
+import { describeFullLimit } from "../judging/full-limit.js";
 import type { CheckpointStore, RateLimit } from "../store.js";
 import type { StoreDeps } from "./deps.js";
 import type { Tables } from "./tables.js";
@@ -11,7 +12,7 @@ export function createRateLimiter(deps: StoreDeps): CheckpointStore["consumeRate
     spool.transact(
       "rates",
       (tx) => countCall(tx, limits, now, delivery),
-      "It has a rate limit, and could not be counted",
+      "It has a rate limit or a cap, and could not be counted",
     );
 }
 
@@ -23,7 +24,8 @@ async function countCall(
 ) {
   const tables = tx.tables<Tables>();
   const computeExpiry = (seconds: number) => now() + Math.ceil(seconds * 1000);
-  for (const { key, calls, seconds } of limits.toSorted((a, b) => a.key.localeCompare(b.key))) {
+  for (const limit of limits.toSorted((a, b) => a.key.localeCompare(b.key))) {
+    const { key, amount, max, seconds } = limit;
     // Without the lock, two calls could both take the last place.
     await tx.lock(key);
     await tables
@@ -38,18 +40,20 @@ async function countCall(
       .where("key", "=", key)
       .where("expires_at", ">", latest)
       .execute();
-    const turns = tables.selectFrom("rate_turns").select("expires_at").where("key", "=", key);
-    if (delivery && (await turns.where("delivery", "=", delivery).executeTakeFirst()))
-      return undefined;
-    const inTheWay = await turns
-      .orderBy("expires_at", "desc")
-      .limit(1)
-      .offset(calls - 1)
-      .executeTakeFirst();
-    if (inTheWay) return inTheWay.expires_at;
+    const turns = tables.selectFrom("rate_turns").where("key", "=", key);
+    const delivered = delivery && turns.select("key").where("delivery", "=", delivery);
+    if (delivered && (await delivered.executeTakeFirst())) return undefined;
+    const total = await turns.select(({ fn }) => fn.sum("amount").as("used")).executeTakeFirst();
+    const used = Number(total?.used ?? 0);
+    if (used + amount <= max) continue;
+    const inOrder = turns.select(["amount", "expires_at as expiresAt"]).orderBy("expires_at");
+    // Each turn frees at least one unit, so later ones cannot be the one to wait for.
+    const first = inOrder.where("amount", ">", 0).limit(Math.min(used + amount - max, used));
+    return describeFullLimit(limit, used, await first.execute());
   }
-  const taken = limits.map(({ key, seconds }) => ({
+  const taken = limits.map(({ key, amount, seconds }) => ({
     key,
+    amount,
     expires_at: computeExpiry(seconds),
     delivery: delivery ?? null,
   }));

@@ -38,7 +38,7 @@ export interface Tables {
   holds: HoldRow;
   allowances: z.infer<typeof AllowanceRow>;
   tool_pins: z.infer<typeof PinRow>;
-  rate_turns: { key: string; expires_at: number; delivery: string | null };
+  rate_turns: { key: string; expires_at: number; amount: number; delivery: string | null };
   reused_results: {
     key: string;
     project: string;
@@ -99,6 +99,12 @@ const migrations: Migration[] = [
     statements: ({ types: { key } }) => [
       `alter table allowances add column run ${key}`,
       "create index allowances_by_run on allowances (project, run)",
+    ],
+  },
+  {
+    name: "keep how much a call adds to a cap",
+    statements: ({ types: { integer } }) => [
+      `alter table rate_turns add column amount ${integer} not null default 1`,
     ],
   },
 ];

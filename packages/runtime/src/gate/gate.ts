@@ -32,6 +32,7 @@ export interface GateDeps extends StoreDeps {
   loadMemory(): Promise<Pick<Memory, "findEvidence" | "readEvidence">>;
   /** Called only for what someone other than the owner has approved. */
   readonly readAccess?: (entityId: string, keyId?: string) => Promise<Grant>;
+  readonly listUsedProjects: (folder: string) => Promise<string[]>;
   readonly registry?: Registry;
   /** Left out where each caller is looked up for one call, as in a hook. */
   readonly refresh?: (caller: Caller) => Promise<Caller>;
@@ -92,7 +93,7 @@ const UNRECORDED = {
 
 export function createGate(stores: GateDeps): GateServices {
   const deps = { ...stores, journal: stores.spool?.journal ?? stores.journal };
-  const { config, loadMemory, refresh, readAccess, now, ids } = deps;
+  const { config, loadMemory, refresh, readAccess, listUsedProjects, now, ids } = deps;
   const { policy: given, approve } = config;
   const readPolicy = typeof given === "function" ? given : () => given;
   let denyingAll: Policy | undefined;
@@ -171,8 +172,17 @@ export function createGate(stores: GateDeps): GateServices {
     const key = JSON.stringify([context.run, context.folder, context.caller]);
     const conversation =
       unstored.get(key) ??
-      openUnstoredConversation({ policy, registry, refresh, readAccess, now, ids, context, store })
-        .conversation;
+      openUnstoredConversation({
+        policy,
+        registry,
+        refresh,
+        readAccess,
+        listUsedProjects,
+        now,
+        ids,
+        context,
+        store,
+      }).conversation;
     // A hook has nothing of the one before it, whichever process answers.
     if (!context.isSingleCall) unstored.set(key, conversation);
     return conversation;

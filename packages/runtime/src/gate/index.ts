@@ -60,7 +60,10 @@ export async function openGate(
   // Otherwise a later hook that needs memory would have to migrate, and so to wait for any writer.
   if (wasBehind)
     await loadServices().catch((error) => database.close().then(() => Promise.reject(error)));
+  const projects = createProjects({ database, journal, spool, now, config });
+  const { findWorkplace, isExcluded, listUsedProjects } = projects;
   const { gate } = createGate({
+    listUsedProjects,
     spool,
     database,
     journal,
@@ -70,7 +73,6 @@ export async function openGate(
     loadMemory: async () => (await loadServices()).memory,
     readAccess: async (...given) => (await loadServices()).entities.readAccess(...given),
   });
-  const { findWorkplace, isExcluded } = createProjects({ database, journal, spool, now, config });
   return {
     ...gate,
     countMigrations: () => countMigrations(database),
