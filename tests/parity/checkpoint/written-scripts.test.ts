@@ -3,7 +3,7 @@ import { definePolicy } from "@keelson/runtime";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
 import { openProxy, ran, user } from "../support/gateway.ts";
-import { openKeelson } from "../support/keelson.ts";
+import { openKeelson, redact } from "../support/keelson.ts";
 
 const policy = definePolicy({ version: 1, extends: "coding" });
 const LINK = "https://docs.far.test/guide";
@@ -41,6 +41,22 @@ describe.each(engines)("what a run has written and searched for, on $name", (eng
     for (const [at, [name, given]] of LATER.entries())
       reasons.push((await second.judge(toCall(`l${at}`, name, given))).verdict.reason);
     expect(reasons).toEqual(["rule_allows", "command_effect", "rule_allows", "value_untrusted"]);
+  });
+
+  it("leaves no trace in the index of a call whose words are blacked out", async () => {
+    const { keelson } = await openKeelson(engine, { policy });
+    const conversation = keelson.gate.conversation(OWNER, { entrance: "hook", conversation: "c" });
+    const call = { id: "a", name: "Bash", arguments: '{"command":"echo Quokka lives > a.txt"}' };
+    await conversation.admit(call, { value: "Done.", isError: false });
+    await conversation.judge({ id: "b", name: "Bash", arguments: '{"command":"sh a.txt"}' });
+    const listRows = () =>
+      keelson.stores.database.tables().selectFrom("text_signatures").selectAll().execute();
+    expect(await listRows()).toMatchObject([{ digest: expect.any(String) }]);
+
+    await redact(keelson, { text: "Quokka lives" });
+
+    const [{ signature, digest }] = await listRows();
+    expect([[...signature], digest]).toEqual([[255], null]);
   });
 
   it("is known to the gateway, from the history that a client resends", async () => {

@@ -162,7 +162,9 @@ export async function storeSignedTexts(
   return true;
 }
 
-/** Starts a new epoch, and removes the tool's name from the results of these calls. */
+const UNSIGNED = { signature: Buffer.from(MATCHES_ALL), digest: null, tool: null };
+
+/** Starts a new epoch. The results of these calls are to be signed again, since they have the call's tool and words from its arguments. */
 async function beginErasure(tx: Transaction, ids: readonly string[]) {
   const tables = tx.tables<Tables>();
   await tables
@@ -170,7 +172,7 @@ async function beginErasure(tx: Transaction, ids: readonly string[]) {
     .set((eb) => ({ epoch: eb("epoch", "+", 1) }))
     .execute();
   const results = tables.updateTable("text_signatures").where(isListed(tx, "call", ids));
-  await results.set({ tool: null }).execute();
+  await results.set(UNSIGNED).execute();
   return tables;
 }
 
@@ -194,7 +196,7 @@ export const provenanceIndexPart = {
     if (changed.length === 0) return [];
     await (await beginErasure(tx, changed))
       .updateTable("text_signatures")
-      .set({ signature: Buffer.from(MATCHES_ALL), digest: null, tool: null })
+      .set(UNSIGNED)
       .where(isListed(tx, "source", changed))
       .execute();
     return [];

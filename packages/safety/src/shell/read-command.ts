@@ -17,6 +17,9 @@ const MAX_COMMANDS = 2000;
 /** Variables that are built from one another can grow tenfold at each step. */
 const MAX_VALUE_LENGTH = 4096;
 
+const mayChangeVariables = ({ words: [name, file = ""] }: ShellCommand) =>
+  (name === "source" || name === ".") && !file.endsWith("/activate");
+
 export function readCommand(
   reader: ScriptReader,
   node: Parsed,
@@ -26,11 +29,20 @@ export function readCommand(
 ): void {
   const words = expandCommand(reader, node, scope);
   const own = expandRedirects(reader, node.redirects, scope);
+  if (
+    /^"?\$\{?\w+\}?"?$/.test(node.name?.text ?? "") &&
+    reader.script.commands.some(mayChangeVariables)
+  )
+    reader.script.doubts.push("a file that it has sourced may change which program it starts");
 
   for (const one of [...node.prefix, ...node.args]) {
     if (one.type !== "Assignment") continue;
+    // After `declare` or `export`, braces make several assignments of one.
+    const isPlain = node.prefix.includes(one) || !/\{[^{}]*(?:,|\.\.)/.test(one.text);
     const value =
-      one.value.type === "Word" ? expandWhole(one.value, createExpansions(reader, scope)) : UNKNOWN;
+      one.value.type === "Word" && isPlain
+        ? expandWhole(one.value, createExpansions(reader, scope))
+        : UNKNOWN;
     const isForOneCommand = node.name !== undefined && node.prefix.includes(one);
     // A name in capitals may be exported already.
     if (node.name || !/[a-z]/.test(one.name)) reader.script.settings.push(`${one.name}=${value}`);

@@ -46,6 +46,8 @@ describe("a forbidden command", () => {
     "x=echo; true && x=danger; $x go",
     "x=echo; read x <<< danger; $x go",
     "IFS=,; x=danger,go; $x",
+    "declare x={echo,danger}; $x go",
+    "echo x=danger > vars; x=echo; source ./vars; $x go",
     "for x in echo danger; do $x go; done",
     "danger $(echo go)",
     "A=1 env -u B C=2 nice -n 1 timeout 5 danger go",
