@@ -72,6 +72,13 @@ ${toItems(STARTUP_PLACES)}
           - docs.python.org
           - developer.mozilla.org
           - stackoverflow.com
+          # The clients' own manuals.
+          - code.claude.com
+          - docs.claude.com
+          - docs.anthropic.com
+          - developers.openai.com
+          - geminicli.com
+          - code.visualstudio.com
         shell:
           unlisted: allow
           reads: *reading
