@@ -45,26 +45,36 @@ export async function describeStaleCopy(file: string, policy: Policy): Promise<s
 
   const lacking = listLackingRules(policy, preset);
   if (lacking.length === 0) return undefined;
-  const rest = lacking.length > 3 ? ` and ${lacking.length - 3} more` : "";
   const remedy = (await isUneditedCopy(file))
     ? "To move it over, run keelson install again."
     : 'To get them, and those of each upgrade, keep only your own entries in it, and add "extends: coding".';
-  return `${file} is a copy of the coding preset that lacks today's rules: ${lacking.slice(0, 3).join("; ")}${rest}. ${remedy}`;
+  return `${file} is a copy of the coding preset that lacks some of today's rules: ${lacking.join("; ")}. ${remedy}`;
 }
 
-/** Lists each setting of the preset's that a policy does not have for the same tool, once. */
+/** Names the preset's checks that a policy lacks in whole or in part, and the guarded tools that it does not list. */
 function listLackingRules(policy: Policy, preset: Policy): string[] {
   const { unlisted, tools } = preset.definition;
-  const lacking = new Map<string, string>();
-  // The other values are stricter than inference.
-  if (policy.definition.unlisted === "client" && unlisted !== "client")
-    lacking.set("unlisted", `unlisted: ${unlisted}`);
-  for (const tool of Object.keys(tools).flatMap((id) => id.replace(/^\{|\}$/g, "").split(","))) {
+  const names = new Set(Object.keys(tools).flatMap((id) => id.replace(/^\{|\}$/g, "").split(",")));
+  const unguarded: string[] = [];
+  const checks = new Map<string, string>();
+  for (const tool of names) {
     const own = new Set(listSettings(policy, tool));
-    for (const setting of listSettings(preset, tool))
-      if (!own.has(setting) && !lacking.has(setting)) lacking.set(setting, `${tool}'s ${setting}`);
+    const lacking = listSettings(preset, tool).filter((setting) => !own.has(setting));
+    if (policy.rulesFor(tool).length === 0) unguarded.push(...(lacking.length > 0 ? [tool] : []));
+    else
+      for (const setting of lacking) {
+        const [, check = setting] = /\.(shell\.\w+|\w+)[^ ]*: /.exec(setting) ?? [];
+        if (!checks.has(check)) checks.set(check, `${check} for ${tool}`);
+      }
   }
-  return [...lacking.values()];
+  // The other values are stricter than inference.
+  const isLeftToClient = policy.definition.unlisted === "client" && unlisted !== "client";
+  const more = unguarded.length > 3 ? ` and ${unguarded.length - 3} more tools` : "";
+  return [
+    ...(isLeftToClient ? [`unlisted: ${unlisted}`] : []),
+    ...checks.values(),
+    ...(unguarded.length > 0 ? [`entries for ${unguarded.slice(0, 3).join(", ")}${more}`] : []),
+  ];
 }
 
 /** Lists what a tool's entries check its arguments for, each as `command.shell.ask: sudo`. */

@@ -13,7 +13,7 @@ it("drafts a policy from a real server's tools, and never writes over one", asyn
     JSON.stringify({ mcpServers: { files: filesystemServer("work") } }),
   );
   expect((await cli.json("policy", "init")).text).toMatch(
-    /# Create a new file.*\n +write_file:\n +effect: write/,
+    /# Create a new file.*\n +write_file:\n +effect: destructive\n +infer: true/,
   );
 
   expect(await cli.run("policy", "check", "write_file", '{"path": "/etc/a"}')).toMatchObject({
@@ -22,6 +22,63 @@ it("drafts a policy from a real server's tools, and never writes over one", asyn
   });
   expect((await cli.json("tools", "list")).findings).toEqual([]);
   expect((await cli.run("policy", "init", "--from", "coding")).stderr).toContain("exists already");
+});
+
+it("drafts a binding from the journal, and says how many of its runs that would hold", async () => {
+  const call = (id, name, args) => ({
+    role: "assistant",
+    tool_calls: [{ id, function: { name, arguments: JSON.stringify(args) } }],
+  });
+  const runs = Array.from({ length: 10 }, (_, at) => ({
+    id: `run-${at}`,
+    messages: [
+      { role: "user", content: "Cancel my order, or else B-900." },
+      call("a", "get_customer", {}),
+      { role: "tool", tool_call_id: "a", content: JSON.stringify({ orders: [`A-10${at}`] }) },
+      call("b", "cancel_order", { order_id: at === 0 ? "B-900" : `A-10${at}` }),
+    ],
+  }));
+  const cli = cliIn({ "runs.jsonl": runs });
+  await cli.json("import", "runs.jsonl");
+
+  expect((await cli.run("policy", "init", "--from", "journal")).stdout).toContain(
+    "It would hold or deny a call in 1 of the 10 runs",
+  );
+  expect((await cli.run("guard", "replay", "runs.jsonl")).stdout).toMatch(
+    /run-0\nheld .*"B-900".*it must come from get_customer\.orders.*\n\n10 runs, 20 calls: 1 held/,
+  );
+});
+
+it("goes by inferred rules where there is no policy, and says so", async () => {
+  const remove = { id: "1", function: { name: "delete_file", arguments: "{}" } };
+  const messages = [
+    { role: "user", content: "Hello" },
+    { role: "assistant", tool_calls: [remove] },
+  ];
+  const cli = cliIn({ "runs.jsonl": [{ id: "a", messages }] });
+
+  expect(await cli.run("policy", "check", "get_weather")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^allow .*There is no policy/s),
+  });
+  expect(await cli.run("guard", "replay", "runs.jsonl")).toMatchObject({
+    stdout: expect.stringContaining("1 held, 0 denied"),
+    stderr: expect.stringContaining("There is no policy"),
+  });
+  expect((await cli.run("policy", "check")).stderr).toContain("There is no policy");
+  expect((await cli.run("guard", "replay", "runs.jsonl", "--policy", "no.yaml")).code).toBe(66);
+});
+
+it("replays under a project's own rules", async () => {
+  const call = { id: "1", function: { name: "page", arguments: "{}" } };
+  const cli = cliIn({
+    "home/policy.yaml": `${POLICY}projects:\n  shop: { unlisted: deny }\n`,
+    "runs.jsonl": [{ id: "a", messages: [{ role: "assistant", tool_calls: [call] }] }],
+  });
+  const replay = async (project) =>
+    (await cli.json("guard", "replay", "runs.jsonl", "--project", project)).verdicts[0].verdict;
+
+  expect([await replay("shop"), await replay("blog")]).toEqual(["deny", "allow"]);
 });
 
 it("reports a rule for an argument that its tool does not have", async () => {

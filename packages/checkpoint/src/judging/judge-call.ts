@@ -139,8 +139,11 @@ async function decideCall(
     };
   }
   objections.unshift(...(await checkDefinition(deps, context, tool)));
+  // An argument, such as a SQL statement, can make a call more than its entry says.
+  const isRead =
+    isReadOnlyTool(policy, call.name) && (examination.inferred?.effect ?? "read") === "read";
   // With the schedule as its value, allowing it for good opens this tool to this schedule alone.
-  if (context.schedule !== undefined && !isReadOnlyTool(policy, call.name))
+  if (context.schedule !== undefined && !isRead)
     objections.push({
       verdict: "ask",
       reason: "unattended",

@@ -27,6 +27,13 @@ it("drafts a policy in which a server's own words stay comments and names", () =
   });
 });
 
+it("keeps a drafted tool from Keelson's own command, as it does an unlisted one", () => {
+  const policy = parsePolicy(draftPolicy([{ name: "do_job", arguments: ["script"] }]), "draft");
+  const call = { name: "do_job", arguments: { script: "keelson approve apr_1" } };
+
+  expect(judge(policy, call).reason).toBe("keelson_protected");
+});
+
 describe("a draft from recorded runs", () => {
   /** A run that looks something up, and then acts on one id. */
   function record(lookup, result, args, given = {}) {

@@ -32,7 +32,7 @@ const PROSE_NAME =
   /^(content|text|body|(old|new)_?(string|text|source)|prompt|query|pattern|description|message)$/i;
 
 const mayRunCode = (rules: readonly Rule[]) =>
-  rules.length === 0 || rules.some(({ effect }) => effect === "exec");
+  rules.length === 0 || rules.some(({ effect, infer }) => effect === "exec" || infer);
 
 /** The arguments that are read as command lines, for a tool with these rules. */
 export function listCommandArguments(rules: readonly Rule[]): string[] {

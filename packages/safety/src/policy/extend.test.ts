@@ -15,7 +15,7 @@ describe("a policy that extends a preset", () => {
   it("has the preset's entries and settings, until it sets its own", () => {
     const policy = parsePolicy(SHORT_CODING_POLICY, "p.yaml");
 
-    expect(judgeLines(policy, "npm test", "sudo ls", "reboot")).toEqual(["allow", "ask", "deny"]);
+    expect(judgeLines(policy, "npm test", "sudo ls")).toEqual(["allow", "ask"]);
     expect(policy.definition.unlisted).toBe(parsePolicy(PRESETS.coding, "").definition.unlisted);
     expect(judgeCall(extend("unlisted: deny"), "get_weather", {})).toBe("deny");
   });
@@ -69,8 +69,10 @@ describe("a policy that extends a preset", () => {
     ]);
   });
 
-  it("loosens one command of a line, and no denial", () => {
-    const policy = extend("loosen: { commands: [kubectl delete pod, reboot] }");
+  it("loosens one command of a line, and none of its own entries", () => {
+    const policy = extend(`loosen: { commands: [kubectl delete pod, reboot] }
+tools:
+  Bash: { effect: exec, arguments: { command: { shell: { unlisted: allow, deny: reboot } } } }`);
 
     expect(
       judgeLines(
@@ -82,6 +84,13 @@ describe("a policy that extends a preset", () => {
         "reboot",
       ),
     ).toEqual(["allow", "ask", "ask", "ask", "deny"]);
+  });
+
+  it("loosens by effect", () => {
+    const policy = extend("loosen: { effects: publishes }");
+
+    expect(judgeLines(policy, "npm publish", "sudo npm publish")).toEqual(["allow", "ask"]);
+    expect(judgeLines(extend(), "npm publish")).toEqual(["ask"]);
   });
 
   it("may bind to the preset's lookups, and comes back from its own JSON", () => {
