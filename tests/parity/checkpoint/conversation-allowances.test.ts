@@ -84,7 +84,7 @@ describe.each(contractEngines)("a yes for one conversation, on $name", (engine) 
     const { keelson, keyed } = await openKeelson(engine, { policy });
     const { judge } = await talk(keelson, "c1");
     await keelson.entityCreate({ name: "Dee", trust: "delegate", tools: ["fetch"] });
-    const reviewer = await keyed({ entity: "Dee" });
+    const reviewer = await keyed({ name: undefined, entity: "Dee" });
     const { hold } = await judge("fetch", { url: "https://kiln.test/a" });
     await reviewer.approve({ id: hold, conversation: true });
     const url = "https://kiln.test/b";

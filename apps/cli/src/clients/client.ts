@@ -20,8 +20,10 @@ export interface GateHooks {
   readonly alsoBefore?: readonly string[];
   /** Whether the client can ask its user about a held call. */
   readonly asks: boolean;
-  /** For a client that would wait for ever on a question: whether this run of it has nobody to ask. */
-  isUnattended?(hook: Pick<HookRequest, "parent" | "env">): Promise<boolean>;
+  /** Whether only a person can have answered that question. Without it, their yes covers only the one call. */
+  personAnswers?(payload: HookPayload): boolean;
+  /** Whether this run of the client has nobody to ask, so that a held call has to be refused. */
+  isUnattended?(hook: Pick<HookRequest, "parent" | "env">, payload: HookPayload): Promise<boolean>;
   /** The fields of a hook's entry that make the client refuse the call if the hook times out or crashes. */
   readonly failClosed?: Readonly<Record<string, unknown>>;
   /** What to print to raise no objection, for a client that needs an answer. */

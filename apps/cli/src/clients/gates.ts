@@ -59,6 +59,11 @@ export const CLAUDE_CODE: GateHooks = {
   failClosed: { onFailure: "block" },
   readCall,
   asks: true,
+  // Some versions answer a hook's question with yes in the first of these modes, and the second always says no.
+  isUnattended: async (_, { permissionMode = "" }) =>
+    ["bypassPermissions", "dontAsk"].includes(permissionMode),
+  personAnswers: ({ permissionMode = "default" }) =>
+    ["default", "acceptEdits", "plan"].includes(permissionMode),
   program: "claude",
   shell: "Bash",
   stop: stopInClaudesForm,
@@ -127,6 +132,8 @@ export const GEMINI: GateHooks = {
   readCall,
   asks: true,
   isUnattended: isGeminiHeadless,
+  // A hook's question is put to the user in every approval mode, YOLO too.
+  personAnswers: () => true,
   program: "gemini",
   shell: "run_shell_command",
   stop: (decision, reason) => ({

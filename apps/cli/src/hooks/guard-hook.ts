@@ -43,7 +43,7 @@ export async function guardCall(
   const { event } = payload;
   const isBefore = canRefuse(client, event);
   const gate =
-    isBefore && (await client.isUnattended?.(given)) ? { ...client, asks: false } : client;
+    isBefore && (await client.isUnattended?.(given, payload)) ? { ...client, asks: false } : client;
   const hook = { ...given, gate };
   const call = gate.readCall(payload, hook.env);
   if (!call) throw coreFault("invalid_input", "The hook was given no tool_name.");
@@ -167,6 +167,7 @@ function withConversation<Result>(
       entrance: name,
       conversation: payload.conversation,
       clientAsks: hook.gate?.asks,
+      personAnswers: hook.gate?.personAnswers?.(payload),
       folder: place.folder,
       root: findRepository(root)?.top ?? root,
       observes,

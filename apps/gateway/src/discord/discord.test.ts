@@ -166,9 +166,9 @@ it("lets whoever has the right approve a held call with a button, once, and only
   const first = await say(ANA, "approvals");
   expect([first.content, labelsOf(first)]).toEqual([
     expect.stringContaining('"body":"Short"'),
-    ["Approve", "Decline", "Skip"],
+    ["Approve", "Conversation", "Decline", "Skip"],
   ]);
-  const [approve, , skip] = first.components[0].components;
+  const [approve, , , skip] = first.components[0].components;
   expect(labelsOf(await press(ANA, skip))).toEqual(["Decline", "Skip"]);
   expect((await say(KID, "approvals")).content).toMatch(/^Nothing waits/);
   expect((await press(KID, approve)).content).toMatch(/control:approve/);
@@ -185,6 +185,21 @@ it("lets whoever has the right approve a held call with a button, once, and only
   expect((await say(KID, "runs", { action: "pause", id })).content).toMatch(/control:pause/);
   await say(ANA, "runs", { action: "pause", id });
   expect((await say(ANA, "runs")).content).toMatch(/: paused/);
+});
+
+it("says what the button for a conversation allows, and allows that", async () => {
+  const { say, press, keelson } = await openDiscord();
+  const conversation = keelson.gate.conversation(OWNER, { entrance: "test", conversation: "c" });
+  const mail = (to, body) =>
+    conversation.judge({ id: "1", name: "send_mail", arguments: JSON.stringify({ to, body }) });
+  await mail("a.test", "One");
+  const { content, components } = await say(ANA, "approvals");
+  expect(content).toContain('also allows send_mail with to "a.test", for the rest');
+  await press(ANA, components[0].components[1]);
+  expect([(await mail("a.test", "Two")).proceeds, (await mail("b.test", "Two")).proceeds]).toEqual([
+    true,
+    false,
+  ]);
 });
 
 it("promises a slow answer, and delivers it with the interaction's token when Discord has room", async () => {
