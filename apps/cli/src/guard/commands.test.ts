@@ -123,6 +123,16 @@ it("explains where each value of a call came from, and stores nothing", async ()
   ]);
 });
 
+it("explains what was inferred for a tool with no entry, and why", async () => {
+  const cli = cliIn({ "p.yaml": "version: 1\nunlisted: infer\n" });
+  const call = ["send_mail", '{"to": "x@evil.test"}', "--result", "page=Mail x@evil.test"];
+  const { stdout } = await cli.run("policy", "explain", ...call, "--policy", "p.yaml");
+
+  expect(stdout).toMatch(
+    /^inferred +egress, since its name has "send"\nneeds +a request to send something\ntraces +to "x@evil\.test" \(address\)\nask /,
+  );
+});
+
 it("refuses to replay a run whose calls it could not see", async () => {
   const messages = [
     { role: "assistant", content: [{ type: "tool_use", id: "1", name: "send", input: {} }] },
