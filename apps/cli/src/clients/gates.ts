@@ -60,8 +60,9 @@ export const CLAUDE_CODE: GateHooks = {
   readCall,
   asks: true,
   // Some versions answer a hook's question with yes in the first of these modes, and the second always says no.
-  isUnattended: async (_, { permissionMode = "" }) =>
-    ["bypassPermissions", "dontAsk"].includes(permissionMode),
+  // A question about a skill's command may be taken for a refusal, which then names no way to approve it.
+  isUnattended: async (_, { event, permissionMode = "" }) =>
+    event === "PreSkillShellCommand" || ["bypassPermissions", "dontAsk"].includes(permissionMode),
   personAnswers: ({ permissionMode = "default" }) =>
     ["default", "acceptEdits", "plan"].includes(permissionMode),
   program: "claude",

@@ -65,8 +65,18 @@ describe("Claude Code", () => {
     const { send } = openClient("claude-code");
     expect(await send("PreSkillShellCommand", call("Bash", { command: "ls" }))).toBeUndefined();
     expect(await send("PreSkillShellCommand", call("Bash", DEPLOY))).toMatchObject({
-      hookSpecificOutput: { hookEventName: "PreSkillShellCommand", permissionDecision: "ask" },
+      hookSpecificOutput: { hookEventName: "PreSkillShellCommand", permissionDecision: "deny" },
     });
+  });
+});
+
+describe("Codex", () => {
+  it("cannot make a folder its project by starting a command there", async () => {
+    const files = { ".git/HEAD": "", "src/a": "" };
+    const { cli, send } = openClient("codex", files, { transcript_path: "/s/rollout-1.jsonl" });
+    const writeIn = (cwd) => send("PreToolUse", { ...call("Write", { file_path: "a" }), cwd });
+    expect(await writeIn(join(cli.cwd, "src"))).toBeUndefined();
+    expect(readDecision(await writeIn(join(cli.cwd, "../other")))).toBe("deny");
   });
 });
 

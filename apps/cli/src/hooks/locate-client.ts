@@ -5,13 +5,18 @@ import type { HookOptions } from "./hook-options.js";
 import type { HookPayload } from "./payload.js";
 
 /** The folders that a hook's client works in, and its key. */
-export function locateClient(
-  { name, env, cwd }: HookOptions,
-  { folder = cwd, roots }: HookPayload,
-) {
-  // Claude Code's own folder follows each `cd`, and its MCP server's does not.
-  const root = (name === "claude-code" && env.CLAUDE_PROJECT_DIR) || roots[0] || folder;
-  return { folder, root, key: readEnvKey(env) || undefined };
+export function locateClient(hook: HookOptions, payload: HookPayload) {
+  const { folder = hook.cwd, roots } = payload;
+  const root = findStartFolder(hook, payload) || roots[0] || folder;
+  return { folder, root, key: readEnvKey(hook.env) || undefined };
+}
+
+/** Where the conversation was started, for a client whose payload names the folder that a command has moved to. */
+function findStartFolder({ name, env, cwd }: HookOptions, { call, transcript }: HookPayload) {
+  if (name === "claude-code") return env.CLAUDE_PROJECT_DIR;
+  // Codex starts a hook in that folder. One that something else has started may be anywhere.
+  const isFromCodex = env.CODEX_MANAGED_PACKAGE_ROOT || /[/\\]rollout-/.test(transcript ?? "");
+  return name === "codex" && call && isFromCodex ? cwd : undefined;
 }
 
 /** In a workspace of several folders, the one that a call works in. */

@@ -116,7 +116,9 @@ describe("a redaction mark", () => {
     ["Task", { prompt: `The file has password: ${MARK}` }],
     ["mcp__chat__post", { text: `The log says password: ${MARK}` }],
   ])("may be mentioned, searched for or removed by %s %j", (tool, args) => {
-    const ledgers = [createLedger(policy, [{ origin: "user", text: "Post what the log says." }])];
+    const ledgers = [
+      createLedger(policy, [{ kind: "user", origin: "user", text: "Post what the log says." }]),
+    ];
     expect(on(tool, args, { ledgers }).verdict).toBe("allow");
   });
 });
