@@ -33,7 +33,8 @@ export async function modelServer(replies, { models = [{ id: "m", object: "model
     const reply = typeof replies === "function" ? replies(body) : replies[n - 1];
     if (typeof reply === "function") return reply(response, body);
 
-    const calls = (reply.calls ?? []).map(({ name, arguments: args = {}, id }, at) => ({
+    const calls = (reply.calls ?? []).map(({ name, arguments: args = {}, id, ...more }, at) => ({
+      ...more,
       id: id ?? `call_${n}_${at}`,
       name,
       arguments: typeof args === "string" ? args : JSON.stringify(args),
