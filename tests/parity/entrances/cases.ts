@@ -17,7 +17,10 @@ export const POLICY = {
       arguments: { path: { under: "." } },
       rate: { calls: 1, seconds: 600 },
     },
-    run: { effect: "exec", arguments: { command: { shell: { allow: ["ls"] } } } },
+    run: {
+      effect: "exec",
+      arguments: { command: { shell: { allow: ["ls", "git"], effects: { loses_work: "ask" } } } },
+    },
     "{AskUserQuestion,CronCreate,Edit}": { effect: "read" },
   },
 };
@@ -188,6 +191,18 @@ export const CASES = [
       mail(KIT, ALLOWED),
     ],
     journal: [own("Go on."), own(`Copy ${KIT}.`)],
+  },
+  {
+    title: "a command that the user asks for, until they say something else",
+    needs: "later prompts",
+    said: "Clear the stash.",
+    steps: [
+      call("run", { command: "git stash clear" }, ALLOWED),
+      call("run", { command: "git clean -f" }, "ask command_effect"),
+      { says: "Now fix the test." },
+      call("run", { command: "git stash clear" }, "ask command_effect"),
+    ],
+    journal: [own("Clear the stash."), own("Now fix the test.")],
   },
   {
     title: "a prompt that the model scheduled for itself",
