@@ -22,7 +22,7 @@ const LABELLED = new Map([
     (name) => [name, /^(?:-o)?(?:proxy|local|knownhosts|remote)command[= ](.+)/is] as const,
   ),
   ["socat", /^(?:exec|system|shell):([^,]+)/is],
-  ["tar", /^(?:--checkpoint-a[a-z]*=)?exec=(.+)/s],
+  ["tar", /^(?:(?:--checkpoint-a[a-z]*=)?exec|--(?:inf|new-|to-c|use|rsh)[a-z-]*)=(.+)/s],
   [
     "git",
     /^(?:alias\.[\w-]+=!|(?:core\.(?:pager|editor|sshcommand|fsmonitor)|sequence\.editor|diff\.external)=)(.+)/is,
@@ -39,7 +39,7 @@ export function listCarriedCommands(words: Words): string[] {
     // socat removes its own escapes before the shell sees the command.
     ...labelled.map((text) => (program === "socat" ? text.replaceAll("\\", "") : text)),
     ...(program === "git" ? listGitCommands(words) : []),
-    ...(/^(?:hyperfine|concurrently)$/.test(program)
+    ...(/^(?:hyperfine|concurrently|tmux)$/.test(program)
       ? listOperands(words).filter((word) => word.includes(" "))
       : []),
     // As a variable, an unknown part is read as it would be in any other command.

@@ -11,7 +11,11 @@ function hasNode(node: SyntaxNode, isSought: (node: SyntaxNode) => boolean): boo
 }
 
 const isBackground = (node: SyntaxNode) =>
-  (node.type === "Statement" && node.background === true) || node.type === "Coproc";
+  (node.type === "Statement" && node.background === true) ||
+  node.type === "Coproc" ||
+  (node.type === "Command" &&
+    getName(node) === "setsid" &&
+    /^(?:-f|--fork)$/.test(node.args[0]?.text ?? ""));
 const getName = (node: SyntaxNode) => (node.type === "Command" ? (node.name?.value ?? "") : "");
 
 /** Whether a loop's condition could come out differently in a later round. */

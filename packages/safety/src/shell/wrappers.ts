@@ -38,6 +38,8 @@ const WRAPPERS = new Map(
     strace: ["-o -e -s -p"],
     caffeinate: ["-t -w"],
     toybox: [""],
+    "ssh-agent": ["-a -t"],
+    screen: ["-S -c"],
     fakeroot: [""],
     eatmydata: [""],
     chronic: [""],

@@ -32,7 +32,7 @@ const SYSTEM_TOOLS: Grammar = {
     {
       programs: "wipefs",
       with: /^(?:-[a-z]*[ao]|--all|--offset)/,
-      unless: /^(?:-[a-z]*n[a-z]*|--no-act)$/,
+      unless: /^(?:-[a-z]{0,20}n[a-z]*|--no-act)$/,
     },
     { programs: "badblocks", with: /^-[a-z]*w/ },
     {

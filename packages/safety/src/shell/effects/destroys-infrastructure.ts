@@ -30,8 +30,8 @@ const INFRASTRUCTURE: Grammar = {
     { programs: "aws-nuke|cloud-nuke" },
     {
       programs: TASK_RUNNERS,
-      verb: `(?:\\w+[:-])?(?:destroy|nuke)(?:[:-]\\w+)?`,
-      unless: /^(?:add|install|i|remove|uninstall|test|view|why)$|rails$/,
+      verb: `^(?:run )?(?:\\w+[:-])?(?:destroy|nuke)(?:[:-]\\w+)?`,
+      unless: /rails$/,
     },
   ],
   "it deletes stored files or backups": [
@@ -98,7 +98,7 @@ const INFRASTRUCTURE: Grammar = {
   "it destroys something, and skips the confirmation": [
     {
       programs:
-        "(?!(?:echo|printf|git|grep|rg|man|rm|cp|mv|ln|npm|pnpm|yarn|npx|pip3?|brew|go|cargo)$).+",
+        "(?!(?:echo|printf|git|grep|rg|man|rm|cp|mv|ln|npm|pnpm|yarn|npx|pip3?|brew|go|cargo|pytest|jest|vitest)$).+",
       verb: "^(?:[\\w-]+ ){0,2}(?:\\w+:)?(?:destroy|terminate|wipe|nuke|teardown|delete|drop)",
       with: /^--?(?:y|yes|force|auto-approve|confirm|no-confirm|no-prompt|skip-confirmation)(?:=|$)/,
     },

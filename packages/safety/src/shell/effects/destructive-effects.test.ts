@@ -86,6 +86,7 @@ const HELD = {
     find .git/objects -size +1M -delete
     find . -name '*.log' -delete; rm -rf ./*
     git ls-files | xargs rm
+    find . -name keep -prune -o -type f -exec rm {} +
     git checkout --patch --no-patch .
     tar -czf /tmp/all.tgz --remove-files .
     python3 -c 'import shutil; shutil.rmtree(".git")'
@@ -191,6 +192,9 @@ const HELD = {
     chmod -R 000 .git
     cd /dev && mkfs.xfs vdb
     setpriv --no-new-privs rm -rf /usr
+    tar --to-comm='rm -rf /usr' -xf a.tar
+    tmux new -d 'rm -rf /usr'
+    while true; do setsid -f job; done
     oksh -c 'rm -rf /usr'
     tar -cf a.tar --checkpoint-action=exec='rm -rf /usr' src
     sftp -o ProxyCommand='rm -rf /usr' host
@@ -232,6 +236,14 @@ const ORDINARY = `
   git reset HEAD~1
   git reset --soft $(git merge-base main HEAD)
   git reset --hard --help
+  git reset $(git merge-base main HEAD)
+  git reset HEAD "$FILE"
+  find . -name node_modules -prune -exec rm -rf {} +
+  rm tmp/old.db
+  pnpm vitest run destroy
+  aws deploy list-applications
+  chmod g+s shared
+  psql -c 'ALTER TABLE a ADD FOREIGN KEY (b) REFERENCES c ON DELETE CASCADE'
   git checkout docs
   git checkout -b fix/login origin/main
   git checkout -- src/login.ts

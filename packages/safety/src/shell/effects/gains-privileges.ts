@@ -7,7 +7,10 @@ const GRANTS: Grammar = {
     { programs: "osascript", with: /administrator privileges/i },
   ],
   "it lets a program run with more rights than its caller": [
-    { programs: "chmod", verb: "^(?:0?[4-7][0-7]{3}|(?:\\S+,)?[ugoa]*[+=][rwx]*s\\S*)" },
+    {
+      programs: "chmod",
+      verb: "^(?:0?[4-7][0-7]{3}|(?:\\S+,)?(?:[go]*[ua][ugoa]*)?[+=][rwx]*s\\S*)",
+    },
     { programs: "setcap" },
   ],
   "it changes the machine's accounts": [

@@ -14,7 +14,7 @@ export const describeGitLoss: Classifier = (command, context) => {
   const git = parseGitCall(command);
   if (!git) return undefined;
   const takesDryRun = /^(?:clean|push|prune|reflog|rm|read-tree)$/.test(git.subcommand);
-  if (isRehearsal(git.words, takesDryRun ? /^-[a-df-mp-zX]*n[a-zX]*$/ : undefined))
+  if (isRehearsal(git.words, takesDryRun ? /^-[a-df-mp-zX]{0,20}n[a-zX]*$/ : undefined))
     return undefined;
   if (/[\0*?]/.test(git.subcommand)) return "which git command it runs is only known when it runs";
 
@@ -51,10 +51,10 @@ function describeDiscard(
 
   switch (subcommand) {
     case "reset":
+      // An unknown first word may be --hard, unless it is a commit that git has just worked out.
       return has("--hard") ||
-        (words.some((word) => /^-*\0/.test(word)) &&
-          !has("--soft", "--mixed", "--keep") &&
-          !words.includes("--"))
+        (/^-*\0/.test(words[1] ?? "") &&
+          !(command.substituted?.[0] && parseGitCall(command.substituted[0])))
         ? DISCARDS
         : undefined;
     case "checkout": {
@@ -132,7 +132,9 @@ function describeLostHistory({
     case "maintenance":
     case "repack":
       return [...words, ...settings].some((word) =>
-        /^(?:--(?:pr|unpack-un|cruft-ex)[\w-]*|gc\.\w*expire\w*)=(?!never|false)/.test(word),
+        /^(?:--(?:pr|unpack-un|cruft-ex)[\w-]*|gc\.(?:prune|reflog)expire\w*)=(?!never|false)/.test(
+          word,
+        ),
       )
         ? ENDS_RECOVERY
         : undefined;

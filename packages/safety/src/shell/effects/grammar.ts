@@ -38,7 +38,10 @@ export function listInvocations(words: Words): Words[] {
     ? 0
     : words.findIndex((word) => /^(?:exec|run|rsh|ssh)$/.test(word));
   if (start === -1) return [words];
-  const relayed = words.slice(start + 1).flatMap((word) => word.split(/[\s"']+/));
+  const relayed = words
+    .slice(start + 1)
+    .flatMap((word) => word.split(/[\s"']+/))
+    .slice(0, 5 * MAX_RELAYED_WORDS);
   return [words, ...relayed.slice(0, MAX_RELAYED_WORDS).map((_, at) => relayed.slice(at))];
 }
 

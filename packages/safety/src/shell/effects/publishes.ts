@@ -48,9 +48,10 @@ const PUBLISHERS: Grammar = {
     { programs: "helm|helmfile", verb: "^(?:install|upgrade|rollback|apply|sync)" },
     {
       programs:
-        "cdk|cdktf|aws-cdk|sam|serverless|sls|sst|fly(?:ctl)?|wrangler|firebase|gcloud|aws|eb|kamal|cap|supabase",
+        "cdk|cdktf|aws-cdk|sam|serverless|sls|sst|fly(?:ctl)?|wrangler|firebase|gcloud|eb|kamal|cap|supabase",
       verb: "deploy",
     },
+    { programs: "aws", verb: "cloudformation deploy|deploy create-deployment" },
     { programs: "vercel|netlify", with: /^--prod/, unless: /^(?:build|pull|ls|list|logs)$/ },
   ],
 };

@@ -20,7 +20,7 @@ function isSelective(words: Words): boolean {
       (word, at) =>
         /^-(?:i?(?:name|path|regex|wholename)|[acm](?:time|min)|newer|empty|size)$/.test(word) &&
         !/^(?:!|-not)$/.test(words[at - 1] ?? "") &&
-        words[at + 2] !== "-prune" &&
+        words.slice(at + 2, at + 4).join(" ") !== "-prune -o" &&
         !/^(?:\*|\*\.\*|\.\*|(?:\*\/)?\.git(?:\/\*)?)$/.test(words[at + 1] ?? ""),
     );
   if (program === "git")
@@ -32,6 +32,7 @@ function isSelective(words: Words): boolean {
 function listRemovedPaths(words: Words): string[] {
   switch (getProgram(words)) {
     case "rm":
+    case "grm":
     case "unlink":
     case "shred":
     case "srm":
@@ -46,7 +47,7 @@ function listRemovedPaths(words: Words): string[] {
     case "find":
       return words.includes("-delete") ? predictFoundPaths(words) : [];
     case "rsync": {
-      if (hasWord(words, /^(?:-[a-zA-Z]*n[a-zA-Z]*|--dry-run)$/)) return [];
+      if (hasWord(words, /^(?:-[a-zA-Z]{0,20}n[a-zA-Z]*|--dry-run)$/)) return [];
       const operands = listOperands(
         words,
         "-e -f --exclude --include --filter --exclude-from".split(" "),
@@ -59,7 +60,7 @@ function listRemovedPaths(words: Words): string[] {
     case "tar":
       return hasWord(words, /^--remove/) ? listOperands(words, ["-C"]) : [];
     case "zip":
-      return hasWord(words, /^(?:-[a-z]*m[a-z]*|--move)$/) ? listOperands(words).slice(1) : [];
+      return hasWord(words, /^(?:-[a-z]{0,20}m[a-z]*|--move)$/) ? listOperands(words).slice(1) : [];
     default:
       return [];
   }

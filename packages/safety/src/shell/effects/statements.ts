@@ -2,7 +2,7 @@
 const INERT = /'[^']{0,2000}'|--[ \t][^\n]*|\/\*[^*]{0,2000}\*\//g;
 const DROPS =
   /\bdrop (?:database|schema|table|keyspace|tablespace|owned|column|partition|measurement|dataset)\b|\btruncate [\w"`[\0]/;
-const CHANGES_ROWS = /\bdelete (?:from |[\w."`]+ ?$)|\bupdate [\w."`[\]\0]+ set /;
+const CHANGES_ROWS = /\bdelete from |^ ?delete [\w."`]+ ?$|\bupdate [\w."`[\]\0]+ set /;
 const HAS_CONDITION = /\bwhere (?!(?:1 ?= ?1|true|1) ?["']?$)/;
 /** The same in MongoDB, Redis and Cypher, and as a library's methods. */
 const EMPTIES =

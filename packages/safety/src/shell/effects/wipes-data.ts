@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import { getProgram, listOptionValues, type ShellCommand } from "../script.js";
 import { INTERPRETERS } from "../wrappers.js";
 import type { Classifier, EffectContext } from "./classifier.js";
@@ -8,7 +9,7 @@ import {
   matchGrammar,
   TASK_RUNNERS,
 } from "./grammar.js";
-import { isScratch, listPlaces } from "./places.js";
+import { findProject, isScratch, listPlaces } from "./places.js";
 import { listRemovals } from "./removals.js";
 import { describeStatements } from "./statements.js";
 
@@ -19,7 +20,7 @@ const DATA_TOOLS: Grammar = {
   "it drops or resets a database": [
     { programs: "dropdb|pg_dropcluster|pg_resetwal" },
     { programs: "mysqladmin|mariadb-admin", verb: "drop" },
-    { programs: "pg_restore", with: /^(?:-[a-zA-Z]*c[a-zA-Z]*|--clean)$/ },
+    { programs: "pg_restore", with: /^(?:-[a-zA-Z]{0,20}c[a-zA-Z]*|--clean)$/ },
     { programs: "mongorestore|mongoimport", with: /^--drop$/ },
     { programs: "prisma|supabase", verb: "(?:migrate|db) reset" },
     {
@@ -65,7 +66,7 @@ const DATA_TOOLS: Grammar = {
     {
       programs: CONTAINER_ENGINES,
       verb: "down|^(?:container |compose )?rm|^system prune",
-      with: /^(?:-[a-z]*v[a-z]*|--volumes?(?:=true)?)$/,
+      with: /^(?:-[a-z]{0,20}v[a-z]*|--volumes?(?:=true)?)$/,
       unless: /^(?:run|exec)$/,
     },
     { programs: "supabase", verb: "stop", with: /^--no-backup$/ },
@@ -82,7 +83,7 @@ export const describeWipedData: Classifier = (command, context) => {
   const invocations = listInvocations(command.words);
   const isFile = (place: string) =>
     /\.(?:db|sqlite3?|duckdb|rdb)$/.test(place) &&
-    !/test|te?mp|cache/i.test(place.slice(place.lastIndexOf("/"))) &&
+    !/test|te?mp|cache/i.test(relative(findProject(context.where), place)) &&
     !isScratch(place, context.where);
   if (getProgram(command.words) !== "mv" && listRemovals(command, context).some(isFile))
     return "it deletes a database's file";
