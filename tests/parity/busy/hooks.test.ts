@@ -99,7 +99,7 @@ describe.each(engines)("hooks while another writer has $name", (engine) => {
     const held = await send();
     expect(await send()).toBe(held);
     const { items } = await cli.json("inbox");
-    expect(items.map(({ id }) => held.includes(id))).toEqual([true]);
+    expect(items).toMatchObject([{ summary: expect.stringContaining("a@example.com") }]);
     await release();
     await cli.asPerson("approve", items[0].id);
 

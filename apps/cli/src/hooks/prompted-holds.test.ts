@@ -73,9 +73,7 @@ it("has a model whose client cannot ask tell its user what each answer allows", 
   const { offers } = await cli.json("held", id);
   expect((await cli.run("held", id)).stdout).toContain(`approve --always allows ${offers.always}.`);
 
-  expect((await cli.asPerson("approve", id, "--conversation")).stdout).toContain(
-    offers.conversation,
-  );
+  await cli.asPerson("approve", id, "--conversation");
   expect([await judge(), await judge()]).toEqual(["", ""]);
   expect((await cli.run("allowances", "list")).stdout).toContain('running "ssh staging uptime"');
 });

@@ -41,6 +41,9 @@ it("has doctor say what a policy lets through, and what turns the checkpoint off
     /protected +In shell commands.*\n +NOT protected +In edits.*\n +NOT protected +In MCP tools/,
   );
 
+  appendFileSync(policy, "projects: { default: { unlisted: ask } }\n");
+  expect((await read()).protected.join()).toContain("MCP tools");
+
   await cli.json("guard", "pause");
   expect(await read()).toEqual(stoppingNothing(/paused/));
   await cli.json("guard", "resume");

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { createSurroundings } from "@keelson/checkpoint";
+import { resolveDefaultProject } from "@keelson/core-contracts";
 import { readPolicy } from "@keelson/runtime";
 import { findRepository, resolvePolicyFile } from "@keelson/runtime/gate";
 import type { AgentClient } from "../clients/client.js";
@@ -10,6 +11,7 @@ import { readSettings } from "../clients/settings-files.js";
 import { parseToml } from "../clients/toml-settings.js";
 import { isPaused } from "../guard/pause.js";
 import { formatTable, type Lines } from "../terminal/layout.js";
+import { withKeelson } from "../with-keelson.js";
 import { type ClientTools, probePolicy } from "./probe-policy.js";
 
 /** What the checkpoint stops for one installed client, and what it does not. */
@@ -115,7 +117,11 @@ export async function describeProtection(
       unprotected: [],
     };
 
-  const where = { ...createSurroundings("."), root: findRepository(process.cwd())?.top };
+  const where = {
+    ...createSurroundings("."),
+    root: findRepository(process.cwd())?.top,
+    projects: policy.definition.projects && [await findProject()],
+  };
   const probes = probePolicy(
     policy,
     gate && facts && { shell: gate.shell, write: facts.write },
@@ -135,6 +141,11 @@ export async function describeProtection(
     ],
   };
 }
+
+const findProject = () =>
+  withKeelson({ withTools: false, background: false }, async ({ host }) =>
+    resolveDefaultProject(await host.identifyOperator({ folder: "." })),
+  );
 
 export const formatProtection = (found: Protection): Lines => [
   "",

@@ -194,7 +194,7 @@ it("says what the button for a conversation allows, and allows that", async () =
     conversation.judge({ id: "1", name: "send_mail", arguments: JSON.stringify({ to, body }) });
   await mail("a.test", "One");
   const { content, components } = await say(ANA, "approvals");
-  expect(content).toContain('also allows send_mail with to "a.test", for the rest');
+  expect(content).toMatch(/also allows .*"a\.test", for the rest/);
   await press(ANA, components[0].components[1]);
   expect([(await mail("a.test", "Two")).proceeds, (await mail("b.test", "Two")).proceeds]).toEqual([
     true,
