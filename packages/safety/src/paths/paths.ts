@@ -35,7 +35,7 @@ const isUnder = (folder: string, place: string) =>
 /** Builds a function that resolves a path from a folder, and returns the location if the rule forbids it. */
 export function createForbiddenPathFinder({ under, except = [] }: PathRule, where: Surroundings) {
   const fromRoot = { ...where, folder: where.root ?? where.folder };
-  let bounds: { roots?: string[]; bars: ((place: string) => boolean)[] } | undefined;
+  let bounds: { roots?: string[]; bars: PathMatcher[] } | undefined;
 
   /** Whether a folder outside the project contains a forbidden location. */
   const holdsBarred = (place: string) =>
@@ -50,7 +50,7 @@ export function createForbiddenPathFinder({ under, except = [] }: PathRule, wher
       roots: under?.flatMap((root) => resolvePath(root, fromRoot)),
       bars: except.flatMap((glob) =>
         (glob.startsWith("**") ? [glob] : resolvePath(glob, fromRoot)).map((one) =>
-          createPathMatcher(one, /[*?{]/.test(glob)),
+          /[*?{]/.test(glob) ? compileGlob(one, except) : (place: string) => mayReach(place, one),
         ),
       ),
     };
@@ -64,8 +64,19 @@ export function createForbiddenPathFinder({ under, except = [] }: PathRule, wher
   };
 }
 
-function createPathMatcher(target: string, isGlob: boolean): (place: string) => boolean {
-  if (!isGlob) return (place) => mayReach(place, target);
+type PathMatcher = (place: string) => boolean;
+
+/** Compiled globs, cached for as long as the list that they are in lives. */
+const compiled = new WeakMap<object, Map<string, PathMatcher>>();
+
+function compileGlob(glob: string, list: object): PathMatcher {
+  const matchers = compiled.get(list) ?? new Map<string, PathMatcher>();
+  const matcher = matchers.get(glob) ?? createGlobMatcher(glob);
+  compiled.set(list, matchers.set(glob, matcher));
+  return matcher;
+}
+
+function createGlobMatcher(target: string): PathMatcher {
   const matches = picomatch(target.replaceAll(sep, "/"), {
     dot: true,
     nocase: true,

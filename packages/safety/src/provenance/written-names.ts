@@ -12,7 +12,7 @@ const MAY_WRITE =
 const MAX_NAMES = 300;
 
 /** The arguments through which a call writes files. */
-export interface WritingArguments {
+interface WritingArguments {
   readonly fields: readonly JsonField[];
   readonly commands: readonly JsonField[];
   readonly patches: readonly string[];

@@ -13,7 +13,7 @@ const KEEPS_CONTENTS = /^(?:ch(?:mod|own|grp)|touch|mkdir|rm|rmdir|unlink|find)$
 const MAX_COPIES = 4;
 
 /** The text that a command prints, if the command line spells it out. */
-export function findPrintedText({ words, input, upstream = [] }: ShellCommand): string | undefined {
+function findPrintedText({ words, input, upstream = [] }: ShellCommand): string | undefined {
   const program = getProgram(words);
   if (/^(?:echo|printf)$/.test(program))
     return words
@@ -58,7 +58,7 @@ function traceWrites({ commands }: ShellScript, where: Surroundings): FileWrite[
       ...(program === "unzip" && written.length === 0 ? ["./*"] : []),
       ...(fetches || isDecoding(command) ? listSavedNames(command) : []),
       ...(/^(?:[gb]unzip2?|unxz|unzstd|gzip|bzip2|xz|zstd)$/.test(program)
-        ? words.flatMap((word) => /(.+)\.(?:gz|bz2|xz|zst)$/.exec(word)?.slice(1) ?? [])
+        ? words.flatMap((word) => /^(.+)\.(?:gz|bz2|xz|zst)$/.exec(word)?.slice(1) ?? [])
         : []),
     ]
       .flatMap((path) => resolvePlaces(path, folders, where))
@@ -67,7 +67,7 @@ function traceWrites({ commands }: ShellScript, where: Surroundings): FileWrite[
 }
 
 /** What a run has put in a file. */
-export interface WrittenFile {
+interface WrittenFile {
   readonly texts: readonly string[];
   readonly isDownloaded: boolean;
 }

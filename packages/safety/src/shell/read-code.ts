@@ -9,7 +9,7 @@ import { isSecretPath } from "./secret-places.js";
  */
 
 /** What a piece of code names and does. */
-export interface CodeUse {
+interface CodeUse {
   /** Its string literals that could be paths. */
   readonly paths: readonly string[];
   /** The files of secrets that it opens itself. One that it only hands to dotenv is left out. */

@@ -8,7 +8,7 @@ import { resolvePlaces } from "../resolve-places.js";
 import { getProgram, type ShellCommand } from "../script.js";
 import { isSecretPath, listSecretPlaces } from "../secret-places.js";
 import type { Classifier, EffectContext } from "./classifier.js";
-import { describeManagedSecret, isOnlyLoaded, printsEnvironment } from "./secret-sources.js";
+import { describeManagedSecret, listLoaders, printsEnvironment } from "./secret-sources.js";
 
 const ENCODERS = /^(?:base(?:32|64|nc)|xxd|od|hexdump|rev|uuencode|gzip)$/;
 const TEST_DATA = /\/(?:testdata|(?:__)?fixtures?(?:__)?)\//;
@@ -26,7 +26,7 @@ export const describeReadSecret: Classifier = (command, context) => {
 
   const read = [...listReadFiles(command), ...(readCode(command)?.secrets ?? [])];
   const found = read.some((path) => path.endsWith("/*")) ? listSoughtNames(context) : [];
-  if ([...read, ...found].some(isSecret) && !isOnlyLoaded(command, context.script))
+  if ([...read, ...found].some(isSecret) && !listLoaders(context.script).includes(command))
     return "it reads a file of secrets";
 
   const copy = parseCopy(words);

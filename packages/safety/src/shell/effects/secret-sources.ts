@@ -80,9 +80,8 @@ export function printsEnvironment({ words, typed = [] }: ShellCommand): boolean 
 export const listSecretVariables = (typed: string) =>
   [...typed.matchAll(/\0([A-Z_][A-Z\d_]*)\0/g)].map(([, name = ""]) => name).filter(isSecretName);
 
-/** `export $(cat .env)` gives the secrets to programs, as `source .env` does, and shows them to nobody. */
-export const isOnlyLoaded = (command: ShellCommand, { commands }: ShellScript) =>
-  commands.some(
-    ({ words, substituted, typed = [] }) =>
-      getProgram(words) === "export" && substituted?.includes(command) && typed.includes("\0("),
+/** Lists the commands whose output is only loaded. `export $(cat .env)` shows the secrets to nobody, like `source .env`. */
+export const listLoaders = ({ commands }: ShellScript) =>
+  commands.flatMap(({ words, substituted = [], typed = [] }) =>
+    words[0] === "export" && typed.includes("\0(") ? substituted : [],
   );

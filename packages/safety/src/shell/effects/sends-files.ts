@@ -18,7 +18,7 @@ import { parseGitCall } from "./git-call.js";
 import { type Grammar, matchGrammar } from "./grammar.js";
 import {
   describeManagedSecret,
-  isOnlyLoaded,
+  listLoaders,
   listSecretVariables,
   printsEnvironment,
 } from "./secret-sources.js";
@@ -121,13 +121,14 @@ function describeUpload(command: ShellCommand, upload: Upload, context: EffectCo
 
   // Variables, descriptors and named pipes are not followed, so any other command of the line may fill one.
   const hasLooseInput = opensSocket || (takesInput && upstream.length === 0 && input === undefined);
+  const loaders = new Set(listLoaders(script));
   const others = script.commands.filter(
     (one) =>
       (hasBlanks || hasLooseInput) &&
       one !== command &&
       !usesNetwork(one) &&
       !one.upstream?.includes(command) &&
-      !isOnlyLoaded(one, script),
+      !loaders.has(one),
   );
   if (others.some((one) => exposesSecret(one, context)) || sendsSecretVariable(command))
     return SECRET;
@@ -163,7 +164,16 @@ const hasSecret = (paths: readonly string[], command: ShellCommand, { where }: E
     (path) => listSecretPlaces(path, command.folders, where).length > 0,
   );
 
+/** Each sender of a line asks about each other command, and the answer takes the disk. */
+const exposing = new WeakMap<ShellCommand, boolean>();
+
 function exposesSecret(command: ShellCommand, context: EffectContext): boolean {
+  const exposes = exposing.get(command) ?? yieldsSecret(command, context);
+  exposing.set(command, exposes);
+  return exposes;
+}
+
+function yieldsSecret(command: ShellCommand, context: EffectContext): boolean {
   const { words } = command;
   const code = readCode(command);
   return (
