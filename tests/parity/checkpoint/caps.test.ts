@@ -15,6 +15,12 @@ const policy = definePolicy({
         { sum: "amount", max: 150, seconds: 3600 },
       ],
     },
+    pay: {
+      effect: "write",
+      verdict: "ask",
+      caps: { sum: "amount", max: 9 },
+      rate: { calls: 1, seconds: 60 },
+    },
     tip: { effect: "write", caps: { sum: "items.amount", max: 0.3 } },
   },
 });
@@ -94,6 +100,18 @@ describe.each(contractEngines)("a cap on $name", (engine) => {
     expect((await keelson.inbox()).items).toMatchObject([{ id: hold }]);
     await keelson.approve({ id: hold });
     expect([await refund(70), await refund(30)]).toEqual(["person_approved", "rule_allows"]);
+  });
+
+  it("takes a rate's turn only once such a call is approved", async () => {
+    const { keelson } = await open();
+    const { refund, judge } = talk(keelson, "a", "u1", { clientAsks: true });
+    for (const amount of [1, 2])
+      await keelson.approve({ id: (await judge("pay", { amount })).hold });
+
+    expect([await refund(1, "pay"), await refund(2, "pay")]).toEqual([
+      "person_approved",
+      "rate_exceeded",
+    ]);
   });
 
   it.runIf(canRace(engine))("is exact when runtimes race", async () => {

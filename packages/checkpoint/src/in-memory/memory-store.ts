@@ -104,14 +104,17 @@ export function createMemoryStore(
     async consumeRateLimits(limits, delivery) {
       state.turns = dropExpired(state.turns);
       const computeExpiry = ({ seconds }: RateLimit) => now() + Math.ceil(seconds * 1000);
-      for (const limit of limits) {
+      const uncounted = limits.filter(
+        ({ key }) =>
+          !delivery || !state.turns.some((turn) => turn.key === key && turn.delivery === delivery),
+      );
+      for (const limit of uncounted) {
         const own = state.turns.filter(({ key }) => key === limit.key);
-        if (delivery && own.some((turn) => turn.delivery === delivery)) return undefined;
         for (const turn of own) turn.expiresAt = Math.min(turn.expiresAt, computeExpiry(limit));
         const used = own.reduce((sum, { amount }) => sum + amount, 0);
         if (used + limit.amount > limit.max) return describeFullLimit(limit, used, own);
       }
-      for (const limit of limits) {
+      for (const limit of uncounted) {
         const { key, amount } = limit;
         state.turns.push({
           key,

@@ -102,10 +102,11 @@ export async function applyAnswers(
   if (hold.status === "withdrawn") return { verdict: { verdict: "deny", reason: "run_cancelled" } };
   if (hold.status === "declined") return refuse(hold);
   if (hold.status !== "waiting") return { verdict, hold: hold.id, approved: hold };
-  // A yes in the client's own prompt runs the call without asking again, so it counts now.
+  // A yes in the client's own prompt runs the call without asking again, so its amounts are set aside now.
   if (context.clientAsks) {
     const isNew = !holds.some(({ id }) => id === hold.id);
-    const refusal = await consumeRateLimits(deps, context, quotas, isNew ? hold.id : undefined);
+    const caps = quotas.filter(({ argument }) => argument !== undefined);
+    const refusal = await consumeRateLimits(deps, context, caps, isNew ? hold.id : undefined);
     if (refusal && isNew)
       await deps.store.holds.move(hold, { from: "waiting", to: "withdrawn", actor: hold.actor });
     if (refusal) return { verdict: refusal };

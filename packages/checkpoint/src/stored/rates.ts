@@ -24,6 +24,7 @@ async function countCall(
 ) {
   const tables = tx.tables<Tables>();
   const computeExpiry = (seconds: number) => now() + Math.ceil(seconds * 1000);
+  const uncounted: RateLimit[] = [];
   for (const limit of limits.toSorted((a, b) => a.key.localeCompare(b.key))) {
     const { key, amount, max, seconds } = limit;
     // Without the lock, two calls could both take the last place.
@@ -42,7 +43,8 @@ async function countCall(
       .execute();
     const turns = tables.selectFrom("rate_turns").where("key", "=", key);
     const delivered = delivery && turns.select("key").where("delivery", "=", delivery);
-    if (delivered && (await delivered.executeTakeFirst())) return undefined;
+    if (delivered && (await delivered.executeTakeFirst())) continue;
+    uncounted.push(limit);
     const total = await turns.select(({ fn }) => fn.sum("amount").as("used")).executeTakeFirst();
     const used = Number(total?.used ?? 0);
     if (used + amount <= max) continue;
@@ -51,12 +53,12 @@ async function countCall(
     const first = inOrder.where("amount", ">", 0).limit(Math.min(used + amount - max, used));
     return describeFullLimit(limit, used, await first.execute());
   }
-  const taken = limits.map(({ key, amount, seconds }) => ({
+  const taken = uncounted.map(({ key, amount, seconds }) => ({
     key,
     amount,
     expires_at: computeExpiry(seconds),
     delivery: delivery ?? null,
   }));
-  await tables.insertInto("rate_turns").values(taken).execute();
+  if (taken.length > 0) await tables.insertInto("rate_turns").values(taken).execute();
   return undefined;
 }
