@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { cliIn, TOKEN } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { getClient } from "../clients/clients.js";
@@ -77,6 +79,28 @@ describe("Codex", () => {
     const writeIn = (cwd) => send("PreToolUse", { ...call("Write", { file_path: "a" }), cwd });
     expect(await writeIn(join(cli.cwd, "src"))).toBeUndefined();
     expect(readDecision(await writeIn(join(cli.cwd, "../other")))).toBe("deny");
+  });
+});
+
+describe("Gemini CLI", () => {
+  it("is refused a held call when it runs with nobody to ask", async () => {
+    const gemini = `const [input, program, ...words] = process.argv.slice(2);
+      process.stdout.write(require("child_process").execFileSync(program, words, { input }));`;
+    const { cli } = openClient("gemini", { gemini, "package.json": "{}" });
+    const { command, args, cwd, env } = cli.command("hook", "gemini");
+    const input = JSON.stringify({
+      hook_event_name: "BeforeTool",
+      session_id: "s",
+      ...call("Bash", DEPLOY),
+    });
+    const { stdout } = await promisify(execFile)(command, ["gemini", input, command, ...args], {
+      cwd,
+      env,
+    });
+    expect(JSON.parse(stdout)).toEqual({
+      decision: "deny",
+      reason: expect.stringContaining("keelson approve"),
+    });
   });
 });
 
