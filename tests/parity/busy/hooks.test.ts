@@ -105,7 +105,7 @@ describe.each(engines)("hooks while another writer has $name", (engine) => {
 
     release = await hold();
     expect(await send()).toMatch(/"deny".*approval could not be used up/);
-    expect(await judge("page")).toMatch(/"deny".*rate limit, and could not be counted/);
+    expect(await judge("page")).toMatch(/"deny".*rate limit or a cap, and could not be counted/);
     await release();
     expect([await send(), await judge("page")]).toEqual(["", ""]);
     expect(await send()).toContain('"ask"');
