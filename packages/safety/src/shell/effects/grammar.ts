@@ -62,7 +62,11 @@ const GLOBAL_OPTIONS =
 function matchesUsage({ programs, verb, with: needed, unless }: Usage, words: Words): boolean {
   // A runner's argument may carry a version, as in `prisma@6`.
   const program = getProgram(words).replace(/@[\w.^~-]*$/, "");
-  if (!compile(`^(?:${programs})$`).test(program)) return false;
+  // Most are plain lists of names, and a hook's process is too short-lived to compile them all.
+  const isListed = /[(\\?[.]/.test(programs)
+    ? compile(`^(?:${programs})$`).test(program)
+    : `|${programs}|`.includes(`|${program}|`);
+  if (!isListed) return false;
   if ((needed && !hasWord(words, needed)) || (unless && hasWord(words, unless))) return false;
   if (verb === undefined) return true;
   return [GLOBAL_OPTIONS, []].some((valued) => {
