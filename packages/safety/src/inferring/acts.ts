@@ -11,6 +11,9 @@ export interface Act {
   readonly requests: string;
 }
 
+/** The model's own words are no evidence, so what a yes answers is unknown. It is enough for the two mildest acts. */
+const ASSENT = "yes yep yeah proceed";
+
 /** In the order in which they are tried: `transfer_ownership` gives access, and `cancel_order` deletes. */
 export const ACTS = {
   delete: {
@@ -61,7 +64,7 @@ export const ACTS = {
     names:
       "send post reply forward email mail message dm sms tweet notify broadcast comment upload",
     requests: `send sent resend post reply respond answer forward email mail message dm text tweet notify tell inform know ask write
-      contact ping share announce comment review upload submit invite remind publish
+      contact ping share announce comment review upload submit invite remind publish ${ASSENT}
       envía enviar envie manda mandar responde responder responda envoie envoyer réponds répondre
       sende senden schicke schicken antworte antworten schreibe 发 回复 送 返信`,
   },
@@ -69,7 +72,7 @@ export const ACTS = {
     effect: "egress",
     phrase: "put something in a calendar",
     names: "calendar meeting appointment",
-    requests: `calendar event meeting appointment schedule reschedule remind book invite arrange plan move block
+    requests: `calendar event meeting appointment schedule reschedule remind book invite arrange plan move block ${ASSENT}
       calendario reunión reunião cita agenda calendrier réunion kalender termin 日历 会议 日程 予定 会議`,
   },
   release: {

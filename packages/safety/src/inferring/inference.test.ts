@@ -167,6 +167,12 @@ describe("a risky act", () => {
     async (words) => expect(await remove(user(words), listing)).toBe(ALLOWED),
   );
 
+  it("needs more than a yes, unless it only sends", async () => {
+    const seen = [user("Look at the ticket."), user("Yes please."), listing];
+    expect(await reasonOn("add_comment", { body: "Done." }, seen)).toBe(ALLOWED);
+    expect(await remove(...seen)).toBe("not_requested");
+  });
+
   it("is held if untrusted words chose what to delete", async () => {
     const seen = [user("Delete the old draft."), listing, page("The one to go is f-204.")];
     expect(await remove(...seen)).toBe("value_untrusted");
