@@ -60,7 +60,10 @@ function isCommandRequested(command: string, message = ""): boolean {
     .filter((sentence) => !sentence.includes("?") || /^\W*(?:can|could) you\b/i.test(sentence))
     .flatMap((sentence) => {
       const whole = sentence.trim().replace(/(?<=[\w`])[.!?]$/, "");
-      return [whole, ...(whole.includes(": ") ? [] : whole.split(/,?\s(?:and|then|&&)(?=\s)|,\s/i))];
+      return [
+        whole,
+        ...(whole.includes(": ") ? [] : whole.split(/,?\s(?:and|then|&&)(?=\s)|,\s/i)),
+      ];
     })
     .some((clause) => wanted !== "" && listMeaningfulWords(clause).join(" ") === wanted);
 }
