@@ -1,8 +1,8 @@
 import { OWNER } from "@keelson/core-contracts";
-import { createKeelson, definePolicy } from "@keelson/runtime";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { definePolicy } from "@keelson/runtime";
+import { describe, expect, it } from "vitest";
 import { canRace, contractEngines } from "../support/engines.ts";
-import { clockAt, openKeelson } from "../support/keelson.ts";
+import { clockAt, openKeelson, openRivals } from "../support/keelson.ts";
 
 const policy = definePolicy({
   version: 1,
@@ -115,13 +115,7 @@ describe.each(contractEngines)("a cap on $name", (engine) => {
   });
 
   it.runIf(canRace(engine))("is exact when runtimes race", async () => {
-    const place = await engine.place();
-    const runtimes = [];
-    for (let count = 0; count < 4; count += 1)
-      runtimes.push(
-        await createKeelson({ database: await engine.connect(place), policy, background: false }),
-      );
-    onTestFinished(() => Promise.all(runtimes.map((one) => one.close())));
+    const runtimes = await openRivals(engine, { policy });
     const race = async (amount, toConversation, endUser) => {
       const calls = [...runtimes, ...runtimes].map((one, at) =>
         talk(one, toConversation(at), endUser).judge("refund", { amount }),

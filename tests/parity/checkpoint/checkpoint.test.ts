@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { FULL_GRANT, limitToAgentOrigin, OWNER } from "@keelson/core-contracts";
-import { createKeelson, definePolicy, defineTool, scriptedEngine } from "@keelson/runtime";
+import { definePolicy, defineTool, scriptedEngine } from "@keelson/runtime";
 import { TOKEN, tempFolder } from "@keelson/test-support";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { canRace, contractEngines } from "../support/engines.ts";
-import { clockAt, openKeelson, redact } from "../support/keelson.ts";
+import { clockAt, openKeelson, openRivals, redact } from "../support/keelson.ts";
 
 const definition = {
   version: 1,
@@ -133,13 +133,7 @@ describe.each(contractEngines)("the checkpoint on $name", (engine) => {
   it.runIf(canRace(engine))(
     "gives one approval, and a rate's turns, to no more callers than that, across runtimes",
     async () => {
-      const place = await engine.place();
-      const runtimes = [];
-      for (let count = 0; count < 4; count += 1)
-        runtimes.push(
-          await createKeelson({ database: await engine.connect(place), policy, background: false }),
-        );
-      onTestFinished(() => Promise.all(runtimes.map((one) => one.close())));
+      const runtimes = await openRivals(engine, { policy });
       await talk(runtimes[0]).hear("user", "Mail kit@example.com");
       await runtimes[1].approve({ id: (await talk(runtimes[0]).whole("send", TO_STRANGER)).hold });
       const ran = async (...given) =>

@@ -58,3 +58,15 @@ export function clockAt(iso) {
     },
   };
 }
+
+/** Opens four runtimes on one store, each with a connection of its own, to race them. */
+export async function openRivals(engine, config) {
+  const place = await engine.place();
+  const runtimes = [];
+  onTestFinished(() => Promise.all(runtimes.map((one) => one.close())));
+  for (let count = 0; count < 4; count += 1)
+    runtimes.push(
+      await createKeelson({ database: await engine.connect(place), background: false, ...config }),
+    );
+  return runtimes;
+}
