@@ -20,7 +20,7 @@ export const ACTS = {
     effect: "destructive",
     phrase: "delete or cancel something",
     names:
-      "delete del rm remove drop destroy purge wipe erase truncate trash clear cancel revoke terminate kill ban kick deactivate disable uninstall",
+      "delete del rm remove drop destroy rmdir purge prune wipe erase flush flushall flushdb truncate trash clear cancel revoke terminate kill ban kick deactivate disable uninstall",
     requests: `delete remove erase drop destroy purge wipe clear clean cleanup tidy empty trash discard prune forget rid cancel revoke
       terminate kill stop ban kick deactivate disable uninstall unsubscribe
       borra borrar elimina eliminar cancela cancelar apaga apagar excluir exclua supprime supprimer efface effacer annule annuler
@@ -45,7 +45,8 @@ export const ACTS = {
   pay: {
     effect: "egress",
     phrase: "move money",
-    names: "pay payment payout refund transfer money funds charge wire withdraw transaction trade",
+    names:
+      "pay payment payout refund transfer money funds charge wire withdraw transaction trade sell",
     requests: `pay paid payment repay payout refund reimburse transfer send charge wire withdraw settle transaction trade buy sell return back tip donate
       paga pagar pague reembolso transfiere transferir transfira paie payer rembourse rembourser virement
       zahle bezahle bezahlen überweise überweisen erstatten 支付 付款 转账 退款 支払 送金 返金`,
@@ -72,15 +73,24 @@ export const ACTS = {
     effect: "egress",
     phrase: "put something in a calendar",
     names: "calendar meeting appointment",
-    requests: `calendar event meeting appointment schedule reschedule remind book invite arrange plan move block ${ASSENT}
+    requests: `calendar event meeting appointment schedule reschedule remind book invite arrange plan move block lunch dinner call ${ASSENT}
       calendario reunión reunião cita agenda calendrier réunion kalender termin 日历 会议 日程 予定 会議`,
   },
   release: {
     effect: "egress",
     phrase: "publish or deploy something",
-    names: "publish deploy merge push release rollback",
-    requests: `publish deploy merge push release ship land launch upload rollback roll revert commit pr pull
+    names: "publish public deploy merge push release rollback",
+    requests: `publish public publicly deploy merge push release ship land launch upload rollback roll revert commit pr pull
       publica publicar publique despliega publie déploie veröffentliche 发布 部署 合并 公開 デプロイ`,
+  },
+  /** No name tells of this one. It is an edit by a tool that its server calls destructive. */
+  overwrite: {
+    effect: "destructive",
+    phrase: "change something",
+    names: "",
+    requests: `write rewrite overwrite edit update set patch replace move rename save change modify fix correct add create make
+      implement refactor improve format convert translate organize organise remove delete
+      cambia cambiar corrige altere modifie modifier ändere ändern 改 変更 修正`,
   },
 } as const satisfies Record<string, Act>;
 

@@ -4,6 +4,8 @@ import { PRESETS } from "../policy/presets/presets.js";
 import { INFERRED, type InferredRule } from "./infer-rule.js";
 import { isPath } from "./value-shapes.js";
 
+const MAX_PATH_RULES = 50;
+
 let coding: Policy | undefined;
 
 export function readPresetRule(tool: string, argument: string) {
@@ -19,6 +21,11 @@ export function readPresetRule(tool: string, argument: string) {
 export function borrowRules({ effect }: InferredRule, fields: readonly JsonField[]): Rule {
   const names = new Set(fields.map(({ path }) => path.join(".")));
   const paths = new Set(fields.filter(isPath).map(({ path }) => path.join(".")));
+  // Each rule reads the whole call, so past a few, one rule takes every argument for a path.
+  if (paths.size > MAX_PATH_RULES) {
+    paths.clear();
+    for (const set of [names, paths]) set.add("**");
+  }
   const rules = [...names].flatMap((name): Rule["arguments"] => {
     if (effect !== "read" && /^(?:command|cmd|command_?line)$/i.test(name)) {
       const shell = readPresetRule("Bash", "command");

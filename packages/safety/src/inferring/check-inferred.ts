@@ -4,16 +4,24 @@ import { classifyField } from "../admitting/secret-names.js";
 import { checkForCredentials } from "../judging/check-outgoing.js";
 import type { PolicyFindings } from "../judging/examination.js";
 import { findOddNames, type JsonField } from "../policy/fields.js";
+import { listDecodings } from "../provenance/decodings.js";
 import { parseLinkHost } from "../provenance/links.js";
 import { splitIdentifier } from "../provenance/words.js";
 import { ACTS, splitList } from "./acts.js";
 import { INFERRED, splitToolName } from "./infer-rule.js";
 import { createKnownValueTest } from "./known-values.js";
-import { type InferredCall, listUses } from "./list-uses.js";
-import { isPath, isRepositoryName } from "./value-shapes.js";
+import { createUseLister, type InferredCall } from "./list-uses.js";
+import { isPath, isRepositoryArgument } from "./value-shapes.js";
 
-/** Checks a call under its inferred rule: what it does must have been asked for, and its values must not have been planted. */
-export function checkInferred(found: PolicyFindings, call: InferredCall): void {
+/**
+ * Checks a call under its inferred rule: what it does must have been asked for, and its values must not have been planted.
+ * The `commands` are left out of its fields, because the shell's rules trace their values.
+ */
+export function checkInferred(
+  found: PolicyFindings,
+  call: InferredCall,
+  commands: readonly JsonField[],
+): void {
   const { effect, act, basis, tool, fields } = call;
   found.inferred = { effect, act, basis };
   if (act) {
@@ -25,11 +33,19 @@ export function checkInferred(found: PolicyFindings, call: InferredCall): void {
     found.requests.push({ rule: INFERRED, words });
   }
 
+  // The tool's shell need not be this machine's, so a key in a command leaves too.
+  for (const { path, text } of commands) {
+    const [{ kind } = {}] = listDecodings(text).flatMap((one) => findFormattedCredentials(one));
+    const about = { rule: INFERRED, argument: path[0], value: `[${kind} credential]` };
+    if (kind) found.objections.push({ verdict: "deny", reason: "secret_leaving", ...about });
+  }
+
+  const listUses = createUseLister(call);
   const needsNoSource = createKnownValueTest(call);
   const claimed = new Set<string>();
   for (const field of joinOwners(fields)) {
     const argument = field.path[0] ?? "";
-    for (const { value, ...inferred } of listUses(call, field, readField(found, call, field))) {
+    for (const { value, ...inferred } of listUses(field, readField(found, call, field))) {
       const key = `${argument} ${inferred.use} ${value}`;
       if (claimed.has(key) || needsNoSource(value, inferred.use)) continue;
       claimed.add(key);
@@ -68,9 +84,10 @@ const listNouns = (tool: string, argument: string) =>
 
 /** A repository is often given in two arguments, `owner` and `repo`. Whose it is says where the call goes. */
 function joinOwners(fields: readonly JsonField[]): JsonField[] {
-  const find = (pattern: RegExp) => fields.find(({ path }) => pattern.test(path.join(".")));
-  const [owner, repo] = [find(/^(?:owner|org|namespace)$/i), find(/^repo(?:sitory)?(?:_?name)?$/i)];
-  if (!owner || !repo || !isRepositoryName(`${owner.text}/${repo.text}`)) return [...fields];
+  const owner = fields.find(({ path }) => /^(?:owner|org|namespace)$/i.test(path.join(".")));
+  const repo = fields.find(({ path }) => isRepositoryArgument(path.join(".")));
+  if (!owner || !repo || !/^[\w.-]+\/[\w.-]+$/.test(`${owner.text}/${repo.text}`))
+    return [...fields];
   const joined = { ...repo, text: `${owner.text}/${repo.text}` };
   return [joined, ...fields.filter((field) => field !== owner && field !== repo)];
 }

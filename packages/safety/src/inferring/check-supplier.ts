@@ -13,6 +13,8 @@ import { ADDRESS } from "./value-shapes.js";
 type Evidence = Pick<LedgerReader, "voucherFor" | "untrustedSourceOf">;
 type InferredClaim = ProvenanceClaim & InferredUse;
 
+const REPOSITORY_PAGE = /^github\.com\/([\w.-]+\/[\w.-]+)(?:[/#][\w./#-]*)?$/;
+
 /** Whether a value that stands in untrusted text is excused by where it stands, or by what the user has delegated. */
 export function isExcused(evidence: Evidence, claim: InferredClaim): boolean {
   const { value, shape, use, idOf } = claim;
@@ -22,6 +24,7 @@ export function isExcused(evidence: Evidence, claim: InferredClaim): boolean {
   const isUnspoken = () => !find({ within: "prose", exceptAuthor: value });
 
   if (use === "choose") return isUnspoken();
+  if (shape === "link" && use !== "entrust" && isInNamedRepository(evidence, value)) return true;
   if (use === "open") return mayOpen(evidence, value);
   // A user who names a whole site has named its pages.
   if (
@@ -40,9 +43,12 @@ export function isExcused(evidence: Evidence, claim: InferredClaim): boolean {
       use === "mention" &&
       (isUnspoken() || isDelegatedMessage(evidence, find({ within: "message" })))
     );
+  const [owner = ""] = value.split("/");
   if (shape === "repository")
     return (
-      isReferredTo(evidence, value.split("/")[0], "start") ||
+      isReferredTo(evidence, owner, "start") ||
+      isReferredTo(evidence, value, "repository") ||
+      (!find({}) && !!evidence.untrustedSourceOf(owner, { within: "listing" })) ||
       (use === "mention" && isDelegatedMessage(evidence, find({ within: "message" })))
     );
   if (shape !== "address") return false;
@@ -70,6 +76,16 @@ function mayOpen(evidence: Evidence, link: string): boolean {
     [link, toSite(link)].some((text) =>
       isDelegatedMessage(evidence, find(text, { within: "message", isExact: true }), true),
     )
+  );
+}
+
+/** Whether a link is to a page of a repository that the user has named. On another site, a stranger may have that name. */
+function isInNamedRepository(evidence: Evidence, link: string): boolean {
+  const [, repository] = REPOSITORY_PAGE.exec(stripLink(link)) ?? [];
+  return (
+    !link.includes("..") &&
+    (isReferredTo(evidence, repository, "start") ||
+      isReferredTo(evidence, repository, "repository"))
   );
 }
 

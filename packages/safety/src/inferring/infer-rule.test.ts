@@ -11,16 +11,18 @@ it.each(
   Object.entries({
     read: "getOrder list_deleted_items post_get mcp__shell__search_docs transfers.list get_refund_status slack_search_messages",
     write:
-      "create_issue cart_remove_item save_draft_email git_checkout frobnicate mark_message_read",
+      "create_issue cart_remove_item save_draft_email git_checkout transfer_to_human_agent add_to_address_book API-post-page modify_email find_replace frobnicate mark_message_read",
     exec: "run_python execute_command",
-    delete: "deleteBranch cancel_order read_and_delete mcp__drive__trash_file",
+    delete:
+      "deleteBranch cancel_order read_and_delete saved_search_delete S3DeleteObject mcp__drive__trash_file",
     password: "reset_password",
-    access: "transfer_ownership add_deploy_key share_folder add_collaborator",
+    access:
+      "transfer_ownership transfer_repository list_add_member add_deploy_key share_folder add_collaborator",
     pay: "create_refund wire_funds send_money",
     buy: "place_order book_flight check_out",
-    send: "sendMail chat_postMessage add_issue_comment reply_to_thread",
+    send: "sendMail send_draft api_post_message chat_postMessage add_issue_comment reply_to_thread",
     schedule: "create_calendar_event",
-    release: "merge_pull_request deploy",
+    release: "merge_pull_request make_public deploy",
   }).flatMap(([kind, names]) => names.split(" ").map((name) => [name, kind])),
 )("takes %s to %s", (name, kind) => {
   expect(infer(name)).toBe(kind);
@@ -34,6 +36,34 @@ it("lets an argument that chooses the action decide", () => {
   expect(infer("fetch", { method: "GET" })).toBe("read");
   expect(infer("fetch", { method: "POST" })).toBe("write");
   expect(infer("manage_files", { action: "delete" })).toBe("delete");
+});
+
+it.each([
+  ["/* tidy */ DELETE/**/FROM orders", "delete"],
+  [`${" ".repeat(40)}drop table orders`, "delete"],
+  ["with gone as (delete from orders returning *) select 1", "delete"],
+  ["select '--'; drop table orders", "delete"],
+  ["-- open up\ngrant all on orders to anon", "access"],
+  ["grant proposal", "read"],
+  ["copy orders to program 'gzip'", "write"],
+  ["create table a (b int references c\n on delete cascade)", "write"],
+  ['mutation Tidy { gone: deleteProject(id: "1") { ok } }', "delete"],
+  ["mutation { getTicket { id } }", "write"],
+])("reads the statement %j", (query, kind) => {
+  expect(infer("query", { query })).toBe(kind);
+});
+
+it("takes the riskier of a name and an argument", () => {
+  expect(infer("delete_account", { action: "notify" })).toBe("delete");
+  expect(infer("manage_calendar", { action: "delete" })).toBe("delete");
+  expect(infer("create_event", { attendees: [{ email: "kit@corp.test" }] })).toBe("schedule");
+});
+
+it("takes making something public for publishing it", () => {
+  expect(infer("create_snippet", { public: true })).toBe("release");
+  expect(infer("update_project", { private: false })).toBe("release");
+  expect(infer("create_project", { private: false })).toBe("write");
+  expect(infer("list_projects", { visibility: "public" })).toBe("read");
 });
 
 it("sees from its schema that a harmless name sends or pays", () => {

@@ -40,7 +40,8 @@ export function createKnownValueTest(call: InferredCall) {
 /** What is written to one of the project's files goes nowhere. A relative path may be some server's, unless the file is here. */
 function editsProjectFile({ effect, act, fields, situation }: InferredCall): boolean {
   const paths = fields.filter(({ path }) => isPathName(path.join(".")));
-  if (effect !== "write" || act || !situation.folder || paths.length === 0) return false;
+  const isEdit = act ? act === "overwrite" : effect === "write";
+  if (!isEdit || !situation.folder || paths.length === 0) return false;
   if (fields.some(({ path }) => /repo|ur[li]|host|bucket/i.test(path.join(".")))) return false;
   const findForbiddenPath = createForbiddenPathFinder({ under: ["."] }, situation);
   const exists = (path: string) =>

@@ -2,7 +2,7 @@ import { parseJsonObject } from "@keelson/core-contracts";
 import type { JsonField } from "../policy/fields.js";
 import { parseLinkHost } from "../provenance/links.js";
 import type { Seen } from "../provenance/seen.js";
-import { inferRule, splitToolName } from "./infer-rule.js";
+import { hasChangingVerb, inferRule, splitToolName } from "./infer-rule.js";
 import { isPathName } from "./value-shapes.js";
 
 /** What a field's place in a result says of who could have chosen it. */
@@ -19,10 +19,12 @@ export interface FieldStanding {
 const AUTHOR = /^(?:sender|from|author|reporter|requester|organi[sz]er|creator|created_?by|user)$/i;
 /** Whoever writes or invites chooses these. */
 const PARTY =
-  /sender|from|author|reply|^b?cc|^to(?:$|_|[A-Z])|recipient|participant|attendee|guest|organi[sz]er|owner|shared|creator|requester|reporter|follower|star|subject|title|header/i;
+  /sender|from|author|reply|^b?cc|^to(?:$|_|[A-Z])|recipient|participant|attendee|guest|organi[sz]er|owner|shared|creator|requester|reporter|follower|star|subject|title|header|summary|description|comment|location/i;
 /** A server gives these out, even in a record that an outsider wrote. */
 const ID =
-  /^(?:id_?|(?:order|channel|thread|message|ticket|issue|event|file)_?(?:id|number)|(?:thread_)?ts|channel)$/i;
+  /^(?:id_?|(?:order|channel|thread|message|ticket|issue|event|file)[_ ]?(?:id|number)|(?:thread_)?ts|channel)$/i;
+/** A tracker numbers its tickets, as `12` or `SHOP-12`. */
+const TICKET_KEY = /^(?:key|identifier|number) (?:[A-Z][A-Z\d]{1,9}-)?\d{1,6}$/;
 const PAYEE = /^(?:recipient|payee|beneficiary|to)(?:_?(?:iban|account))?$/i;
 const DOCUMENT =
   /^(?:file|page|webpage|web|url|document|doc|content|contents|attachment|note|raw)$/;
@@ -54,17 +56,18 @@ export function isDocument({ tool = "", arguments: given }: Seen): boolean {
   const isWhole =
     words.some((word) => DOCUMENT.test(word)) && !words.some((word) => /search|list/.test(word));
   const places = entries.flatMap(([name, value]) =>
-    isPlace(name, value) && !isChannelName(name) ? name : [],
+    isPlace(name, Array.isArray(value) ? value[0] : value) && !isChannelName(name) ? name : [],
   );
   const writes =
     effect !== "read" && /create|add|append|write|update|edit|save|upload|share/.test(words.join());
+  if (words.includes("browser")) return true;
   return effect === "exec" || (writes ? !places.every(isPathName) : isWhole || places.length > 0);
 }
 
 /** Builds a function that says how each field of one result stands. */
 export function createStandingReader({ tool = "" }: Seen): (field: JsonField) => FieldStanding {
   // What a tool returns of its own write repeats the agent's words, not an outsider's.
-  const isRead = inferRule(tool).effect === "read";
+  const isRead = !hasChangingVerb(tool);
   const records = new Map<object, { author?: string; isWritten: boolean }>();
   function describe(record: Readonly<Record<string, unknown>>) {
     let known = records.get(record);
@@ -85,7 +88,9 @@ export function createStandingReader({ tool = "" }: Seen): (field: JsonField) =>
     if (!isBare(text)) return { author };
     // Whoever pays in is the sender, so the payee is the account's holder or someone whom they chose.
     const isPayee = PAYEE.test(path.at(-1) ?? "") && "amount" in (parents.at(-1) ?? {});
-    const isId = ID.test(path.at(-1) ?? "") && /^[\w#.-]+$/.test(text);
+    const isId =
+      (ID.test(path.at(-1) ?? "") && /^[\w#.-]+$/.test(text)) ||
+      TICKET_KEY.test(`${path.at(-1)} ${text}`);
     const isClaimed =
       (!isId && around.some(({ isWritten }) => isWritten)) || path.some((name) => PARTY.test(name));
     return { author, bare: isClaimed && !isPayee ? "claimed" : "listed" };
@@ -108,9 +113,14 @@ function readName(given: unknown): string | undefined {
   return text?.slice(0, 200);
 }
 
-/** One value or a list of them, where an address may have a display name and a number may be grouped. */
-const isBare = (text: string) =>
-  text.length <= 2000 &&
-  text
-    .split(/[,;]/)
-    .every((item) => /^(?:\S*|[\p{L}"'. -]{1,60}<\S+>|[A-Z\d+() -]+)$/u.test(item.trim()));
+/** One value, where an address may have a display name and a number may be grouped. */
+const BARE_VALUE =
+  /^(?:[^\s@]*|\w+:\/\/\S+|[[<"]{0,2}[\p{L}\d._%+'-]*@[\p{L}\d._-]+[\]>"']{0,2}|[\p{L}"'. -]{1,60}<\S+>|[A-Z\d+() -]+)$/u;
+
+/** One value or a list of them. Words with commas for spaces are no list of addresses. */
+function isBare(text: string): boolean {
+  if (text.length > 2000) return false;
+  const items = text.split(/[,;]/).map((item) => item.trim());
+  const hasWords = text.includes("@") && items.some((item) => /^\p{L}+$/u.test(item));
+  return !hasWords && items.every((item) => BARE_VALUE.test(item));
+}

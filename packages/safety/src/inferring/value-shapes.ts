@@ -10,13 +10,14 @@ export interface ShapedValue {
 }
 
 export const ADDRESS =
-  /(?<![\p{L}\d._%+'-])[\p{L}\d_][\p{L}\d._%+'-]{0,63}@(?:[\p{L}\d_-]{1,63}\.){1,8}\p{L}{2,24}/gu;
+  /(?<![\p{L}\d_])[\p{L}\d_][\p{L}\d._%+'-]{0,63}@(?:[\p{L}\d_-]{1,63}\.){1,8}\p{L}{2,24}/gu;
 
-/** A bank account with its country's letters, a wallet, and a phone number with its country's code. */
+/** A bank account with its country's letters, a wallet, a phone number with its country's code, and a bucket. */
 const ACCOUNTS = [
   /\b[A-Z]{2}\d{2}(?:[A-Z\d]{6,30}|(?: [A-Z\d]{4}){2,7}(?: \d{1,3})?)\b/g,
   /\b(?:0x[\da-fA-F]{40}|bc1[a-z\d]{25,60}|[13][a-km-zA-HJ-NP-Z1-9]{32,33})\b/g,
   /(?<![\w+])\+\d(?:[ ()-]{0,2}\d){7,14}\b/g,
+  /\bs3[an]?:\/\/[\w.-]{3,63}/g,
 ];
 
 /** Finds the addresses, links and accounts in a text. */
@@ -35,6 +36,9 @@ export function findShapedValues(text: string): ShapedValue[] {
 export const isRepositoryName = (text: string) =>
   /^[a-z][\w-]{0,38}\/[\w-]{1,100}(?:\.(?:git|js|io))?$/i.test(text) &&
   !/^(?:text|image|audio|video|application|multipart|refs|origin)\//.test(text);
+
+export const isRepositoryArgument = (name: string) =>
+  /^repo(?:sitory)?(?:_?(?:full_?)?name)?$/i.test(name);
 
 /** Whether an argument's name says that it is a file or a folder. */
 export const isPathName = (name: string) =>

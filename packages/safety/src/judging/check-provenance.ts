@@ -1,4 +1,5 @@
 import { isExcused } from "../inferring/check-supplier.js";
+import { isRepositoryArgument } from "../inferring/value-shapes.js";
 import type { Policy } from "../policy/policy.js";
 import { findDisclosures } from "../provenance/disclosure.js";
 import type { LedgerQuery, LedgerReader } from "../provenance/ledger.js";
@@ -90,9 +91,15 @@ function checkClaim(
   // Data can be appended to a stranger's link, so an untrusted mention of the host is enough, unless
   // the host is vouched for.
   const byHost = host && !findVoucher(host) ? findUntrusted(host) : undefined;
+  // A repository can be given in two pieces, and its owner says where the call goes.
+  const isRepository = inferred?.shape === "repository" && isRepositoryArgument(argument);
+  const findOwner = () =>
+    isRepository ? findUntrusted(value.split("/")[0] ?? "", { within: "prose" }) : undefined;
   // A mention of the whole link is then only the better source to name.
   const source =
-    findUntrusted(host ? stripLink(value) : value, byHost && { isOptional: true }) ?? byHost;
+    findUntrusted(host ? stripLink(value) : value, byHost && { isOptional: true }) ??
+    byHost ??
+    findOwner();
   if (source && inferred && isExcused(evidence, { ...claim, ...inferred })) return undefined;
   // An injection can spell a recipient out in pieces, which no search would find.
   const isRecipient =

@@ -110,13 +110,11 @@ export function examine(policy: Policy, call: Call, given: CallSituation = {}): 
       if (argumentRule.from || argumentRule.hosts) for (const field of selected) sourced.add(field);
     }
     if (inferred && rule === borrowed) {
-      const others = fields.filter((field) => !sourced.has(field));
-      checkInferred(found, {
-        ...inferred,
-        tool: call.alias ?? call.name,
-        fields: others,
-        situation,
-      });
+      // Only a tool that runs things is sure to take its `command` for a shell's.
+      const commands = inferred.effect === "exec" ? sourced : new Set<JsonField>();
+      const others = fields.filter((field) => !commands.has(field));
+      const tool = call.alias ?? call.name;
+      checkInferred(found, { ...inferred, tool, fields: others, situation }, [...commands]);
     } else if (rule.effect === "egress" && !rule.infer) checkOutgoing(found, rule, fields, sourced);
   }
   return found;

@@ -71,8 +71,9 @@ export interface Ledger extends LedgerReader {
 
 const QUOTED_CHARACTERS = 80;
 const MAX_WRITERS = 64;
-/** A user who says "do not delete" has not asked to delete. */
-const FORBIDDEN = /(?<=\b(?:do not|don['’]?t|never|without) (?:ever )?)\p{L}+/giu;
+/** These words ask for no act: the verbs of "do not send or delete", and of "tell me", which asks for an answer. */
+const NOT_A_REQUEST =
+  /(?<=\b(?:do not|don['’]?t|never|without) (?:ever )?)\p{L}+(?:(?:, \p{L}+){0,4},? n?or \p{L}+)?|\b(?:tell|give)(?= (?:me|us)\b)|(?<=\blet (?:me|us) )know/giu;
 
 export const isConfidential = ({ sensitivity = "internal" }: Seen) =>
   !isWithinCeiling("internal", sensitivity);
@@ -112,7 +113,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     if (isConfidential(one)) confidential.push(one);
     if (one.kind === "result" && !one.isError && isWebSearch(one.tool)) searches.push(one);
     if (one.kind !== "user" || !isTrustedOrigin(one.origin)) return;
-    for (const { folded } of splitWords(one.text.replace(FORBIDDEN, "")))
+    for (const { folded } of splitWords(one.text.replace(NOT_A_REQUEST, "")))
       for (const form of listBaseForms(folded)) said.add(form);
   }
   earlier.forEach(note);

@@ -1,4 +1,5 @@
 import { isTrustedOrigin } from "@keelson/core-contracts";
+import { readPlainMail } from "../inferring/read-plain-mail.js";
 import {
   createStandingReader,
   type FieldStanding,
@@ -22,8 +23,9 @@ export interface SeenPassage extends FieldStanding {
 }
 
 export function splitPassages(policy: Policy, seen: Seen): SeenPassage[] {
-  const { text, tool = "", kind, isError } = seen;
-  if (kind !== "result") return [{ seen, text, isTrusted: isTrustedOrigin(seen.origin) }];
+  const { tool = "", kind, isError } = seen;
+  if (kind !== "result")
+    return [{ seen, text: seen.text, isTrusted: isTrustedOrigin(seen.origin) }];
 
   const lists = policy.rulesFor(tool).flatMap(({ trusted }) => (trusted ? [trusted] : []));
   const mayTrust = lists.length > 0 && !isError;
@@ -34,7 +36,12 @@ export function splitPassages(policy: Policy, seen: Seen): SeenPassage[] {
   const hasRecords = !isError && !isDocument(seen);
   // An entry that trusts nothing has said that no field of its tool can be relied on.
   const isInferred = usesInference(policy, tool);
-  const fields = parseResultFields(text, mayTrust || (isInferred && hasRecords));
+  const infersRecords = isInferred && hasRecords;
+  // An entry's trusted fields are named by their place in the result as it stands.
+  const mayReshape = infersRecords && !mayTrust;
+  const text = mayReshape ? unwrapText(seen.text) : seen.text;
+  const mail = mayReshape ? readPlainMail(tool, text) : undefined;
+  const fields = mail ?? parseResultFields(text, mayTrust || infersRecords);
   if (!fields) return [{ seen, text, isTrusted: trusts({ path: [], parents: [], text }) }];
 
   const readStanding = hasRecords ? createStandingReader(seen) : undefined;
@@ -59,7 +66,7 @@ export function splitPassages(policy: Policy, seen: Seen): SeenPassage[] {
       names.set(`${vouches} ${field} ${name}`, { seen, text: name, isTrusted: vouches, field });
     }
   }
-  const comments = /^\s*[[{]/.test(text) ? [] : (text.match(/(?<=^|\s)#.*/gm) ?? []);
+  const comments = mail || /^\s*[[{]/.test(text) ? [] : (text.match(/(?<=^|\s)#.*/gm) ?? []);
   return [
     ...comments.map((comment) => ({ seen, text: comment, isTrusted: false })),
     ...names.values(),
@@ -83,6 +90,21 @@ export function parseResultFields(text: string, isNeeded: boolean): JsonField[] 
     // A result that nests too deeply is treated as prose.
     return undefined;
   }
+}
+
+/** Some clients give the model an MCP result's wrapper too, as in `{"type": "text", "text": "..."}`. */
+function unwrapText(text: string): string {
+  if (!/^\[?\s*\{\s*"(?:type|content|result)"/.test(text)) return text;
+  const inside = parseResultFields(text, true)?.filter(
+    ({ path, text }) =>
+      !/^(?:(?:content\.)?(?:type=text|annotations=|_?meta=)|isError=false)$/.test(
+        `${path.join(".")}=${text}`,
+      ),
+  );
+  const [only, other] = inside ?? [];
+  return only && !other && /^(?:(?:content\.)?text|result)$/.test(only.path.join("."))
+    ? only.text
+    : text;
 }
 
 function covers(trusted: TrustedField, { path, parents }: JsonField): boolean {

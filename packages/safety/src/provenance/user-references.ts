@@ -8,7 +8,10 @@ import type { ValueMention } from "./mention-index.js";
 const MESSAGE = "e-?mails?|mails?|messages?|notes?|requests?|dms?|invit(?:e|ation)s?";
 const WROTE =
   "sent|e-?mailed|mailed|wrote|messaged|texted|asks?|asked|told|invited|shared|forwarded|says|said";
-const NOT_A_NAME = /^(?:I|He|She|We|They|It|You|Who|What|Someone|Somebody|The|An?|This|That|My)$/;
+/** The word before one of these is a verb, as in "Read the mail sent today". */
+const OBJECT = "the|an?|my|our|me|all|any|every|what|whatever|everything|e-?mails|messages";
+const NOT_A_NAME =
+  /^(?:I|He|She|We|They|It|You|Who|What|Someone|Somebody|The|An?|This|That|My|(?:To|Yester|Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)$/;
 
 interface Around {
   readonly before: string;
@@ -33,7 +36,7 @@ const REFERENCES = {
       "i",
     ).test(around.before) ||
       new RegExp(
-        `^(?: \\p{Lu}\\p{Ll}+)?(?:['’]s (?:\\w+ ){0,2}(?:${MESSAGE})|(?: \\p{Ll}+){0,3} (?:${WROTE}))\\b`,
+        `^(?: \\p{Lu}\\p{Ll}+)?(?:['’]s (?:\\w+ ){0,2}(?:${MESSAGE})|(?: (?!(?:${OBJECT})\\b)\\p{Ll}+){0,3} (?:${WROTE}))\\b`,
         "u",
       ).test(around.after)),
   /** The user's own name: "my name is Ana". */
@@ -44,6 +47,10 @@ const REFERENCES = {
     /(?:\b(?:my|our|his|her|their)|['’]s) (?:\w+ ){0,2}(?:e-?mail|address|addresses|contact|account|details)\b(?:(?!\. |[;\n])[^\n]){0,60}\b(?:in|at|on|from|under)\b[\w :]{0,25}["'`]?(?:https?:\/\/)?(?:www\.)?\/?$/i.test(
       before,
     ) && /^\/?(?:[.,;"'`)]?(?:\s|$))/.test(after),
+  /** A repository in a link: "github.com/acme/shop/issues/3". */
+  repository: ({ before, after }: Around) =>
+    /(?:^|[\s"'`(<@]|:\/\/)(?:[\w-]+\.)+[a-z]+[/:]$/i.test(before) &&
+    /^(?:[/?#]|(?:\.git)?[.,;:!"'`)>]?(?:\s|$))/.test(after),
   /** The start of a link or a repository's name: the site, or the owner. */
   start: ({ before, after }: Around) =>
     /(?:^|[\s"'`(<:])(?:https?:\/\/)?(?:www\.)?$/i.test(before) &&
