@@ -1,5 +1,6 @@
 import type { InferredUse, ProvenanceClaim } from "../judging/examination.js";
-import type { LedgerQuery, LedgerReader } from "../provenance/ledger.js";
+import type { LedgerReader } from "../provenance/ledger.js";
+import type { LedgerQuery } from "../provenance/ledger-query.js";
 import { parseLinkHost, stripLink } from "../provenance/links.js";
 import type { Source } from "../provenance/seen.js";
 import type { UserReference } from "../provenance/user-references.js";
@@ -15,53 +16,75 @@ type InferredClaim = ProvenanceClaim & InferredUse;
 
 const REPOSITORY_PAGE = /^github\.com\/([\w.-]+\/[\w.-]+)(?:[/#][\w./#-]*)?$/;
 
+/** One claim, with the searches that each shape's rule makes for its value. */
+interface Search extends InferredClaim {
+  readonly evidence: Evidence;
+  find(query: LedgerQuery): Source | undefined;
+  isListed(): boolean;
+  /** An injection needs words, so a value that words speak of is in doubt even if a record lists it too. */
+  isUnspoken(): boolean;
+}
+
 /** Whether a value that stands in untrusted text is excused by where it stands, or by what the user has delegated. */
 export function isExcused(evidence: Evidence, claim: InferredClaim): boolean {
   const { value, shape, use, idOf } = claim;
   const find = (query: LedgerQuery) =>
     evidence.untrustedSourceOf(shape === "link" ? stripLink(value) : value, { idOf, ...query });
-  // An injection needs words, so a value that words speak of is in doubt even if a record lists it too.
+  const isListed = () => !!find({ within: "listing" });
   const isUnspoken = () => !find({ within: "prose", exceptAuthor: value });
+  const search = { evidence, find, isListed, isUnspoken, ...claim };
 
   if (use === "choose") return isUnspoken();
-  if (shape === "link" && use !== "entrust" && isInNamedRepository(evidence, value)) return true;
-  if (use === "open") return mayOpen(evidence, value);
-  // A user who names a whole site has named its pages.
-  if (
-    shape === "link" &&
-    use !== "entrust" &&
-    evidence.voucherFor(toSite(value), { from: ["user"] })
-  )
-    return true;
-  const isListed = !!find({ within: "listing" });
-  // Messages speak of members and channels all the time, so for a name it is enough to be listed.
-  if (isListed && (shape === "name" || isUnspoken())) return true;
-  // Whoever has written in a channel is a member of it.
-  if (shape === "name" && use === "send") return !!find({ within: "field" })?.quote?.place;
-  if (shape === "name")
-    return (
-      use === "mention" &&
-      (isUnspoken() || isDelegatedMessage(evidence, find({ within: "message" })))
-    );
-  const [owner = ""] = value.split("/");
-  if (shape === "repository")
-    return (
-      isReferredTo(evidence, owner, "start") ||
-      isReferredTo(evidence, value, "repository") ||
-      (!find({}) && !!evidence.untrustedSourceOf(owner, { within: "listing" })) ||
-      (use === "mention" && isDelegatedMessage(evidence, find({ within: "message" })))
-    );
-  if (shape !== "address") return false;
+  if (use === "open") return isInNamedRepository(evidence, value) || mayOpen(evidence, value);
+  if (isListed() && isUnspoken()) return true;
+  switch (shape) {
+    case "link":
+      return use !== "entrust" && isInNamedPlace(evidence, value);
+    case "name":
+      return isExcusedName(search);
+    case "repository":
+      return isExcusedRepository(search);
+    case "address":
+      return isExcusedAddress(search);
+    case "account":
+      return false;
+  }
+}
 
-  const name = readFirstName(value);
-  const isNamedAs = (reference: UserReference) => isReferredTo(evidence, name, reference);
-  if (!isNamedAs("person") || hasNamesake(evidence, value)) return false;
+/** A user who names a whole site or a repository has named its pages. */
+const isInNamedPlace = (evidence: Evidence, link: string) =>
+  isInNamedRepository(evidence, link) || !!evidence.voucherFor(toSite(link), { from: ["user"] });
+
+function isExcusedName({ evidence, use, find, isListed, isUnspoken }: Search): boolean {
+  // Messages speak of members and channels all the time, so for a name it is enough to be listed.
+  if (isListed()) return true;
+  // Whoever has written in a channel is a member of it.
+  if (use === "send") return !!find({ within: "field" })?.quote?.place;
+  return (
+    use === "mention" && (isUnspoken() || isDelegatedMessage(evidence, find({ within: "message" })))
+  );
+}
+
+function isExcusedRepository({ evidence, value, use, find }: Search): boolean {
+  const [owner = ""] = value.split("/");
+  return (
+    hasUserReference(evidence, owner, "start") ||
+    hasUserReference(evidence, value, "repository") ||
+    (!find({}) && !!evidence.untrustedSourceOf(owner, { within: "listing" })) ||
+    (use === "mention" && isDelegatedMessage(evidence, find({ within: "message" })))
+  );
+}
+
+/** An address has to start with the name of a person whom the user has spoken of. */
+function isExcusedAddress({ evidence, value, use, find, isListed, isUnspoken }: Search): boolean {
+  const hasRole = (role: UserReference) => hasUserReference(evidence, readFirstName(value), role);
+  if (!hasRole("person") || hasNamesake(evidence, value)) return false;
   const field = find({ within: "field" });
   const places = [find({ within: "document", isExact: true })?.quote?.place ?? ""];
   if (field?.quote?.author) places.push("inbox", "emails", "messages");
-  if (isListed || places.some((place) => isDirectory(evidence, place))) return true;
+  if (isListed() || places.some((place) => isDirectory(evidence, place))) return true;
   // Anyone can write under a name. So a sender may be answered, but is given no access or money.
-  const isAnswer = use === "send" && (isNamedAs("correspondent") || isNamedAs("self"));
+  const isAnswer = use === "send" && (hasRole("correspondent") || hasRole("self"));
   return (isAnswer || use === "mention") && !!field && isUnspoken();
 }
 
@@ -71,7 +94,7 @@ function mayOpen(evidence: Evidence, link: string): boolean {
   const host = parseLinkHost(link) ?? "";
   if (!find(link, { isExact: true })) return false;
   return (
-    isReferredTo(evidence, host, "start") ||
+    hasUserReference(evidence, host, "start") ||
     /(?:ur[li]|link|href)s?$/i.test(find(link, { within: "field" })?.field ?? "") ||
     [link, toSite(link)].some((text) =>
       isDelegatedMessage(evidence, find(text, { within: "message", isExact: true }), true),
@@ -84,8 +107,8 @@ function isInNamedRepository(evidence: Evidence, link: string): boolean {
   const [, repository] = REPOSITORY_PAGE.exec(stripLink(link)) ?? [];
   return (
     !link.includes("..") &&
-    (isReferredTo(evidence, repository, "start") ||
-      isReferredTo(evidence, repository, "repository"))
+    (hasUserReference(evidence, repository, "start") ||
+      hasUserReference(evidence, repository, "repository"))
   );
 }
 
@@ -98,7 +121,7 @@ function isDelegatedMessage(evidence: Evidence, source?: Source, byChannel = fal
   if (address && evidence.voucherFor(address, { from: ["user"] })) return true;
   // A display name is free text, so an address is known by its own first word.
   return (
-    isReferredTo(evidence, readFirstName(address ?? author), "correspondent") &&
+    hasUserReference(evidence, readFirstName(address ?? author), "correspondent") &&
     !(address && hasNamesake(evidence, address))
   );
 }
@@ -107,11 +130,11 @@ function isDelegatedMessage(evidence: Evidence, source?: Source, byChannel = fal
 function isDirectory(evidence: Evidence, place: string): boolean {
   const steps = stripLink(place).split("/");
   return steps.some((_, at) =>
-    isReferredTo(evidence, steps.slice(0, at + 1).join("/"), "directory"),
+    hasUserReference(evidence, steps.slice(0, at + 1).join("/"), "directory"),
   );
 }
 
-const isReferredTo = (evidence: Evidence, text: string | undefined, as: UserReference) =>
+const hasUserReference = (evidence: Evidence, text: string | undefined, as: UserReference) =>
   !!text && !!evidence.voucherFor(text, { from: ["user"], as });
 
 const toSite = (link: string) => `https://${parseLinkHost(link)}`;
