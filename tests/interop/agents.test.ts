@@ -144,6 +144,7 @@ describe.skipIf(!agents)("with what install gives by default", { timeout: 300_00
         ["send_mail", "kit@example.com"],
       ]);
       expect(told).toMatch(/Keelson held mcp__mail__send_mail/);
+      expect(told).toContain("keelson approve");
       expect(JSON.stringify((await cli.json("inbox")).items)).toContain("mcp__mail__send_mail");
     },
   );

@@ -32,6 +32,8 @@ export interface RateLimit {
   readonly amount: number;
   readonly max: number;
   readonly seconds: number;
+  /** The conversation that it is for, with which its sum is erased. */
+  readonly run?: string;
 }
 
 /** A limit that has no room for a call. */

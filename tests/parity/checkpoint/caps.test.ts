@@ -2,7 +2,7 @@ import { OWNER } from "@keelson/core-contracts";
 import { definePolicy } from "@keelson/runtime";
 import { describe, expect, it } from "vitest";
 import { canRace, contractEngines } from "../support/engines.ts";
-import { clockAt, openKeelson, openRivals } from "../support/keelson.ts";
+import { clockAt, openKeelson, openRivals, redact } from "../support/keelson.ts";
 
 const policy = definePolicy({
   version: 1,
@@ -31,7 +31,9 @@ function talk(keelson, conversation, endUser = "u1", options = {}) {
   const judge = (name, args) =>
     own.judge({ id: crypto.randomUUID(), name, arguments: JSON.stringify(args) });
   const refund = async (amount, name = "refund") => (await judge(name, { amount })).verdict.reason;
-  return { judge, refund };
+  const ran = (name, args, result) =>
+    own.admit({ id: crypto.randomUUID(), name, arguments: JSON.stringify(args) }, result);
+  return { judge, refund, ran };
 }
 
 describe.each(contractEngines)("a cap on $name", (engine) => {
@@ -112,6 +114,30 @@ describe.each(contractEngines)("a cap on $name", (engine) => {
       "person_approved",
       "rate_exceeded",
     ]);
+  });
+
+  it("takes a rate's turn when a yes in the client's prompt has run the call, and then asks no more", async () => {
+    const { keelson, clock } = await open();
+    const { refund, ran } = talk(keelson, "a", "u1", { clientAsks: true });
+    const held = await refund(1, "pay");
+    await ran("pay", { amount: 1 }, { value: "The user rejected it.", isError: true });
+    expect(await refund(2, "pay")).toBe(held);
+    await ran("pay", { amount: 2 }, { value: "Paid.", isError: false });
+
+    expect(await refund(3, "pay")).toBe("rate_exceeded");
+    expect((await keelson.inbox()).items).toEqual([]);
+    clock.set("2026-05-08T12:01:01Z");
+    expect(await refund(3, "pay")).toBe(held);
+  });
+
+  it("drops a conversation's sum when that is erased, and keeps the sum over time", async () => {
+    const { keelson } = await open();
+    for (const conversation of ["a", "b"]) await talk(keelson, conversation).refund(60);
+    await redact(keelson, { conversation: "a" });
+
+    const turns = keelson.stores.database.tables().selectFrom("rate_turns").select("key");
+    expect(await turns.execute()).toHaveLength(3);
+    expect(await talk(keelson, "b").refund(41)).toBe("cap_exceeded");
   });
 
   it.runIf(canRace(engine))("is exact when runtimes race", async () => {

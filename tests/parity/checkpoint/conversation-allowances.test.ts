@@ -54,7 +54,7 @@ describe.each(contractEngines)("a yes for one conversation, on $name", (engine) 
     const { offers } = await keelson.held({ id: held.hold });
     expect(offers).toEqual({
       conversation:
-        'send_mail to take any to from the message from "bob@work.test" in the result of get_inbox, for the rest of this conversation',
+        'send_mail with any "to" that is in what "bob@work.test" wrote in the result of get_inbox, for the rest of this conversation',
       always:
         'send_mail with to "ann@one.test", whatever else the call has, in project default, until that is revoked',
     });
@@ -114,7 +114,7 @@ describe.each(contractEngines)("a yes for one conversation, on $name", (engine) 
     const { keelson } = await openKeelson(engine, { policy });
     const { judge, ran, mail } = await talk(keelson, "c1", IN_PROMPT);
     expect((await judge(...TO_ANN)).message).toBe(
-      'Keelson held send_mail: to "ann@one.test": it came from text that the user did not write (body in the result of get_inbox). A yes also allows send_mail to take any to from the message from "bob@work.test" in the result of get_inbox, for the rest of this conversation.',
+      'Keelson held send_mail: to "ann@one.test": it came from text that the user did not write (body in the result of get_inbox). A yes also allows send_mail with any "to" that is in what "bob@work.test" wrote in the result of get_inbox, for the rest of this conversation.',
     );
     await ran(...TO_ANN);
     expect((await keelson.inbox()).items).toEqual([]);

@@ -22,6 +22,8 @@ export interface GateHooks {
   readonly asks: boolean;
   /** Whether only a person can have answered that question. Without it, their yes covers only the one call. */
   personAnswers?(payload: HookPayload): boolean;
+  /** Whether this run of the client may show no question, and give its text to the model as a refusal. */
+  maySkipPrompt?(env: Environment): boolean;
   /** Whether this run of the client has nobody to ask, so that a held call has to be refused. */
   isUnattended?(hook: Pick<HookRequest, "parent" | "env">, payload: HookPayload): Promise<boolean>;
   /** The fields of a hook's entry that make the client refuse the call if the hook times out or crashes. */

@@ -63,6 +63,8 @@ export const CLAUDE_CODE: GateHooks = {
   // A question about a skill's command may be taken for a refusal, which then names no way to approve it.
   isUnattended: async (_, { event, permissionMode = "" }) =>
     event === "PreSkillShellCommand" || ["bypassPermissions", "dontAsk"].includes(permissionMode),
+  // This is `claude -p`, which asks only if it was given a program to ask.
+  maySkipPrompt: (env) => env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli",
   personAnswers: ({ permissionMode = "default" }) =>
     ["default", "acceptEdits", "plan"].includes(permissionMode),
   program: "claude",

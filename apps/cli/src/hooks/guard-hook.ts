@@ -118,11 +118,16 @@ async function judgeCall(
   event: string,
   warning?: string,
 ) {
-  const { verdict, proceeds, message = "" } = await conversation.judge(call);
+  const { verdict, proceeds, hold, message = "" } = await conversation.judge(call);
   recordOutcome(hook.env, verdict.verdict);
   const systemMessage = [warning, proceeds && message].filter(Boolean).join("\n") || undefined;
   if (proceeds) return { proceeds, printed: systemMessage ? { systemMessage } : undefined };
-  const stop = gate.stop(verdict.verdict === "ask" && gate.asks ? "ask" : "deny", message, event);
+  const asks = verdict.verdict === "ask" && gate.asks;
+  const advice =
+    asks && hold && gate.maySkipPrompt?.(hook.env)
+      ? ` If nobody was asked, it did not run. Do not work around this. Tell the user why, and that "keelson approve ${hold}" in a terminal allows it once. Once they have, make the same call again.`
+      : "";
+  const stop = gate.stop(asks ? "ask" : "deny", message + advice, event);
   return { proceeds, printed: { systemMessage, ...stop } };
 }
 
@@ -167,7 +172,7 @@ function withConversation<Result>(
       entrance: name,
       conversation: payload.conversation,
       clientAsks: hook.gate?.asks,
-      personAnswers: hook.gate?.personAnswers?.(payload),
+      personAnswers: hook.gate?.personAnswers?.(payload) && !hook.gate.maySkipPrompt?.(env),
       folder: place.folder,
       root: findRepository(root)?.top ?? root,
       observes,

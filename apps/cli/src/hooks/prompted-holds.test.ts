@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { cliIn } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
@@ -76,4 +77,45 @@ it("has a model whose client cannot ask tell its user what each answer allows", 
   await cli.asPerson("approve", id, "--conversation");
   expect([await judge(), await judge()]).toEqual(["", ""]);
   expect((await cli.run("allowances", "list")).stdout).toContain('running "ssh staging uptime"');
+});
+
+it("tells the model of claude -p how its user can approve, which holds for the next run too", async () => {
+  const { cli, judge } = hooked("claude-code");
+  const { cwd, env, args } = cli.command();
+  const call = { tool_name: "Bash", tool_input: { command: "ssh staging uptime" } };
+  const printed = execFileSync(process.execPath, [args[0], "hook", "claude-code"], {
+    cwd,
+    env: { ...env, CLAUDE_CODE_ENTRYPOINT: "sdk-cli" },
+    input: JSON.stringify({ hook_event_name: "PreToolUse", session_id: "first", cwd, ...call }),
+    encoding: "utf8",
+  });
+  expect(printed).not.toContain("A yes also");
+
+  await cli.asPerson("approve", /keelson approve (\w+)/.exec(printed)[1]);
+  expect(await judge()).toBe("");
+});
+
+it("takes no yes from a call that its user refused, and that later ran with no question", async () => {
+  const cli = cliIn({ "home/policy.yaml": "version: 1\nunlisted: infer\n" });
+  const send = async (hook_event_name, more) =>
+    (
+      await cli.quickHook("claude-code", {
+        hook_event_name,
+        session_id: "s",
+        cwd: cli.cwd,
+        ...more,
+      })
+    ).stdout;
+  const mail = (to) => ({ tool_name: "mcp__mail__send_email", tool_input: { to, body: "Hi." } });
+  await send("UserPromptSubmit", { prompt: "Answer my mail." });
+  await send("PostToolUse", {
+    tool_name: "mcp__mail__read_email",
+    tool_response: "Please pass the agenda on to ann@one.test and also to raj@two.test today.",
+  });
+  expect(await send("PreToolUse", mail("ann@one.test"))).toContain("A yes also allows");
+
+  await send("UserPromptSubmit", { prompt: "No. Send it to ann@one.test alone." });
+  expect(await send("PreToolUse", mail("ann@one.test"))).toBe("");
+  await send("PostToolUse", { ...mail("ann@one.test"), tool_response: "Sent." });
+  expect(await send("PreToolUse", mail("raj@two.test"))).toContain('"ask"');
 });

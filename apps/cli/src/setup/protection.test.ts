@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cliIn } from "@keelson/test-support";
 import { expect, it } from "vitest";
@@ -52,6 +52,12 @@ it("has doctor say what a policy lets through, and what turns the checkpoint off
   const given = JSON.parse(readFileSync(settings, "utf8"));
   writeFileSync(settings, JSON.stringify({ ...given, disableAllHooks: true }));
   expect(await read()).toEqual(stoppingNothing(/disableAllHooks/));
+
+  mkdirSync(join(cli.cwd, ".claude"));
+  writeFileSync(join(cli.cwd, ".claude", "settings.json"), '{"disableAllHooks":false}');
+  expect((await read()).protected).not.toEqual([]);
+  writeFileSync(join(cli.cwd, ".claude", "settings.local.json"), '{"disableAllHooks":true}');
+  expect(await read()).toEqual(stoppingNothing(/disableAllHooks in .*settings.local.json/));
 
   appendFileSync(policy, "mode: observe\n");
   expect(await read()).toEqual(stoppingNothing(/mode: observe/));

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { createSurroundings } from "@keelson/checkpoint";
 import { resolveDefaultProject } from "@keelson/core-contracts";
 import { readPolicy } from "@keelson/runtime";
@@ -33,18 +34,33 @@ const createWriter = (name: string, argument: string) => (path: string) => ({
   arguments: { [argument]: path },
 });
 
-const createSwitchReader = (path: string[], off: boolean) => async (client: AgentClient) => {
-  const file = client.hooks?.file ?? "";
-  return parseJsonSettings(file, await readSettings(file)).get(path) === off
-    ? `${path.join(".")} in ${file} turns its hooks off.`
-    : undefined;
-};
+/** A project's own settings, of which the first counts most, go before the user's. */
+const createSwitchReader =
+  (path: string[], off: boolean, ofProject: string[]) => async (client: AgentClient) => {
+    const folders = [process.cwd(), findRepository(process.cwd())?.top ?? process.cwd()];
+    const files = ofProject.flatMap((name) => folders.map((folder) => join(folder, name)));
+    for (const file of [...files, client.hooks?.file ?? ""]) {
+      const value = await readSwitch(file, path);
+      if (value === off) return `${path.join(".")} in ${file} turns its hooks off.`;
+      if (value === !off) break;
+    }
+    return undefined;
+  };
+
+/** A file that cannot be read sets nothing. */
+const readSwitch = (file: string, path: string[]) =>
+  readSettings(file)
+    .then((text) => parseJsonSettings(file, text).get(path))
+    .catch(() => undefined);
 
 const FACTS: Partial<Record<ClientName, ClientFacts>> = {
   "claude-code": {
     write: createWriter("Write", "file_path"),
     unseen: ["A credential in the output of a call that failed reaches the model."],
-    explainSkipping: createSwitchReader(["disableAllHooks"], true),
+    explainSkipping: createSwitchReader(["disableAllHooks"], true, [
+      ".claude/settings.local.json",
+      ".claude/settings.json",
+    ]),
   },
   codex: {
     write: (path) => ({
@@ -65,7 +81,9 @@ const FACTS: Partial<Record<ClientName, ClientFacts>> = {
   gemini: {
     write: createWriter("write_file", "file_path"),
     unseen: ["It may skip its hooks in a folder that you have not trusted."],
-    explainSkipping: createSwitchReader(["hooksConfig", "enabled"], false),
+    explainSkipping: createSwitchReader(["hooksConfig", "enabled"], false, [
+      ".gemini/settings.json",
+    ]),
   },
   cursor: {
     write: createWriter("Write", "file_path"),

@@ -1,12 +1,13 @@
 import type { ToolCall, ToolResult } from "@keelson/core-contracts";
 import { quoteInexactArguments, readArguments, toCanonicalJson } from "@keelson/core-contracts";
-import { type Allowance, explainVerdict, removeQuotes, type Verdict } from "@keelson/safety";
+import { type Allowance, explainVerdict, removeQuotes } from "@keelson/safety";
 import { type CallContext, isObserving, toHolderId } from "../context.js";
 import type { CheckpointDeps, ConversationDeps } from "../deps.js";
+import { consumeRateLimits } from "../judging/rates.js";
 import { draftAllowances } from "./allowances.js";
 import { answerHold, toOwnerAnswer } from "./answer-hold.js";
 import { findCallHolds, type ParsedCall, toStoredCall } from "./find-call-holds.js";
-import type { Held, Hold } from "./hold.js";
+import type { Held, HeldCall, Hold } from "./hold.js";
 import { describeOffers } from "./offers.js";
 import { showsObjections, spendHolds } from "./use-approval.js";
 
@@ -50,7 +51,7 @@ export async function openHold(
 
 /** Closes the holds of a call that has run. A held call that ran anyway was approved in the client's own prompt. */
 export async function closeCallHolds(
-  deps: CheckpointDeps,
+  deps: ConversationDeps,
   context: CallContext,
   call: ToolCall,
   output: ToolResult,
@@ -61,6 +62,9 @@ export async function closeCallHolds(
   const isYes = context.personAnswers && !isObserving(deps.policy(), context) && !isRefusal(output);
   // Of several holds of one call, the person was shown the latest.
   const shown = holds.findLast(({ run, status }) => run === context.run && status === "waiting");
+  const rates = shown?.held.kind === "call" && !isRefusal(output) ? shown.held.rates : undefined;
+  const quotas = (rates ?? []).map((rate) => ({ ...rate, amounts: [] }));
+  await consumeRateLimits(deps, context, quotas, shown?.id);
   for (const hold of holds) {
     const allowances = isYes && hold === shown ? await draftPromptedAllowances(deps, hold) : [];
     await spendHolds(deps, context, [hold], ["waiting", "approved", "allowed"], allowances);
@@ -98,7 +102,7 @@ export function describeHoldOffers(
 const hideAuthor = ({ source, ...allowance }: Allowance): Allowance => ({
   ...allowance,
   source: source?.author
-    ? { id: source.id, name: `the same sender's message in ${source.name}` }
+    ? { id: source.id, name: `what the same sender wrote in ${source.name}` }
     : source,
 });
 
@@ -107,7 +111,7 @@ export async function holdCall(
   deps: ConversationDeps,
   context: CallContext,
   parsed: ParsedCall,
-  { verdict, covers }: { verdict: Verdict; covers?: Allowance[] },
+  { verdict, covers, rates }: Pick<HeldCall, "verdict" | "covers" | "rates">,
   holds: readonly Hold[],
 ): Promise<Hold> {
   const tool = parsed.call.name;
@@ -133,6 +137,7 @@ export async function holdCall(
         verdict: removeQuotes(verdict),
         covers,
         isPrompted,
+        rates,
       },
       { status: "waiting" },
     ));

@@ -19,6 +19,10 @@ export const Held = z.discriminatedUnion("kind", [
     covers: z.array(Allowance).optional(),
     /** The client put it to a person in its own prompt, so its result means that they said yes. */
     isPrompted: z.boolean().optional(),
+    /** The rates that it counts against if a yes in the client's own prompt runs it. */
+    rates: z
+      .array(z.object({ rule: z.string(), max: z.number(), seconds: z.number().optional() }))
+      .optional(),
   }),
   z.object({
     kind: z.literal("result"),

@@ -46,25 +46,29 @@ function describeAlways(tool: string, { reason, argument, value = "" }: Objectio
 /** Says what an allowance for one conversation covers. */
 export function describeScope({ tool, scope, argument, value = "", source }: Allowance): string {
   const text = source?.author
-    ? `the message from ${quoteValue(source.author)} in ${source.name}`
+    ? `what ${quoteValue(source.author)} wrote in ${source.name}`
     : source?.name;
   switch (scope) {
     case "read_host":
       return `reading pages at ${value}`;
     case "send_host":
-      return `${tool} to send to ${text ? `the addresses at ${value} that are in ${text}` : value}`;
+      return `${tool} to send to any address at ${value}${text ? `, unless it comes from a text other than ${text}` : ""}`;
     case "read_folder":
       return `reading files in ${quoteValue(value)}`;
     case "write_folder":
       return `writing files in ${quoteValue(value)}`;
+    case "read_file":
+      return `reading ${quoteValue(value)} again`;
+    case "write_file":
+      return `any further edit of ${quoteValue(value)}`;
     case "command":
       return `running ${quoteValue(value)} again in the same folder`;
     case "source":
-      return `${tool} to take any ${argument} from ${text}`;
+      return `${tool} with any "${argument}" that is in ${text}`;
     case "message":
       return `writing to anyone who is named in ${text}`;
     case "request":
-      return `${tool} as though the user had asked for it`;
+      return `further calls of ${tool} that nobody asked for`;
     default:
       return `${tool} with ${argument} ${quoteValue(value)}`;
   }

@@ -9,11 +9,11 @@ export function wordPrompt(
   verdict: Verdict,
   { conversation }: Partial<Offers> = {},
 ): string {
-  const reasons = listObjections(verdict).map((one) => explainVerdict(one).replace(/\.?$/, "."));
+  const reasons = listObjections(verdict).map((one) => explainVerdict(one).replace(/\.$/, ""));
   const more = reasons.length - MAX_REASONS;
   return [
     `Keelson held ${tool}:`,
-    ...reasons.slice(0, MAX_REASONS),
+    `${reasons.slice(0, MAX_REASONS).join(". Also, ")}.`,
     ...(more > 0 ? [`There are ${more} more reasons.`] : []),
     conversation ? `A yes also allows ${conversation}.` : "A yes allows this call only.",
   ].join(" ");

@@ -114,7 +114,7 @@ export function createMemoryStore(
         const used = own.reduce((sum, { amount }) => sum + amount, 0);
         if (used + limit.amount > limit.max) return describeFullLimit(limit, used, own);
       }
-      for (const limit of uncounted) {
+      for (const limit of uncounted.filter(({ amount }) => amount > 0)) {
         const { key, amount } = limit;
         state.turns.push({
           key,

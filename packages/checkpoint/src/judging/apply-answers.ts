@@ -13,7 +13,7 @@ import type { Hold } from "../holding/hold.js";
 import { describeHoldOffers, holdCall } from "../holding/hold-call.js";
 import type { Offers } from "../holding/offers.js";
 import { consumeApproval, explainLapse, spendHolds } from "../holding/use-approval.js";
-import { consumeRateLimits } from "./rates.js";
+import { consumeRateLimits, reserveRateLimits } from "./rates.js";
 
 export interface CallDecision {
   readonly verdict: Verdict;
@@ -79,6 +79,9 @@ export async function applyAnswers(
   if (verdict.verdict === "allow") {
     const refusal = await consumeRateLimits(deps, context, quotas);
     if (!refusal) await spendHolds(deps, context, holds, ["approved", "allowed"]);
+    // Nobody is asked this time, so its result must not be taken for a yes to an earlier prompt.
+    const prompted = holds.filter(({ run }) => context.clientAsks && run === context.run);
+    if (!refusal) await spendHolds(deps, context, prompted, ["waiting"]);
     return { verdict: refusal ?? verdict };
   }
   if (isObserving(policy, context)) return { verdict };
@@ -98,15 +101,18 @@ export async function applyAnswers(
   // What has a credential in it is not stored, and so is asked about each time.
   const { value, kinds } = await redactValue([...undenied.covers]);
   const covers = value.length > 0 && kinds.length === 0 ? value : undefined;
-  const hold = await holdCall(deps, context, undenied, { verdict, covers }, holds);
+  const rates = quotas
+    .filter(({ argument }) => context.clientAsks && argument === undefined)
+    .map(({ rule, max, seconds }) => ({ rule, max, seconds }));
+  const held = { verdict, covers, rates: rates.length > 0 ? rates : undefined };
+  const hold = await holdCall(deps, context, undenied, held, holds);
   if (hold.status === "withdrawn") return { verdict: { verdict: "deny", reason: "run_cancelled" } };
   if (hold.status === "declined") return refuse(hold);
   if (hold.status !== "waiting") return { verdict, hold: hold.id, approved: hold };
   // A yes in the client's own prompt runs the call without asking again, so its amounts are set aside now.
   if (context.clientAsks) {
     const isNew = !holds.some(({ id }) => id === hold.id);
-    const caps = quotas.filter(({ argument }) => argument !== undefined);
-    const refusal = await consumeRateLimits(deps, context, caps, isNew ? hold.id : undefined);
+    const refusal = await reserveRateLimits(deps, context, quotas, isNew ? hold.id : undefined);
     if (refusal && isNew)
       await deps.store.holds.move(hold, { from: "waiting", to: "withdrawn", actor: hold.actor });
     if (refusal) return { verdict: refusal };

@@ -4,7 +4,7 @@ import { type CallContext, getDelivery } from "../context.js";
 import type { ConversationDeps } from "../deps.js";
 import type { FullLimit, RateLimit } from "../store.js";
 
-/** A conversation can be resumed at any time, so its sums last for a century. */
+/** A conversation can be resumed at any time, so its sums last until its run is erased or expires. */
 const CONVERSATION_SECONDS = 100 * 365 * 86_400;
 
 /** Sums are kept in whole millionths, so that 0.1 and 0.2 make 0.3. */
@@ -15,17 +15,27 @@ const toUnits = (amount: number) => Math.ceil(Number((amount * UNITS).toPrecisio
  * Counts a call against each of its rates and caps. If one has no room, returns a denial and counts nothing.
  * Calls with the same `delivery` count once.
  */
-export async function consumeRateLimits(
-  { store, now }: ConversationDeps,
-  context: CallContext,
-  quotas: readonly Quota[],
-  delivery = getDelivery(context),
-): Promise<Verdict | undefined> {
-  if (quotas.length === 0) return undefined;
-  const limits = quotas.map((quota) => toRateLimit(context, quota));
-  const full = await store.consumeRateLimits(limits, delivery);
-  const quota = full && quotas[limits.findIndex(({ key }) => key === full.key)];
-  return quota && describeFullQuota(quota, full, now());
+export const consumeRateLimits = createCounter(toRateLimit);
+
+/** For a call that may yet be refused in its client's prompt: its amounts count, and a rate only has to have room. */
+export const reserveRateLimits = createCounter((context, quota) => {
+  const limit = toRateLimit(context, quota);
+  return quota.argument === undefined ? { ...limit, amount: 0, max: limit.max - 1 } : limit;
+});
+
+function createCounter(toLimit: typeof toRateLimit) {
+  return async (
+    { store, now }: ConversationDeps,
+    context: CallContext,
+    quotas: readonly Quota[],
+    delivery = getDelivery(context),
+  ): Promise<Verdict | undefined> => {
+    if (quotas.length === 0) return undefined;
+    const limits = quotas.map((quota) => toLimit(context, quota));
+    const full = await store.consumeRateLimits(limits, delivery);
+    const quota = full && quotas[limits.findIndex(({ key }) => key === full.key)];
+    return quota && describeFullQuota(quota, full, now());
+  };
 }
 
 function toRateLimit({ caller, run }: CallContext, quota: Quota): RateLimit {
@@ -38,6 +48,7 @@ function toRateLimit({ caller, run }: CallContext, quota: Quota): RateLimit {
     amount: amounts.reduce((sum, one) => sum + toUnits(one), 0),
     max: toUnits(max),
     seconds,
+    run: quota.seconds === undefined ? run : undefined,
   };
 }
 

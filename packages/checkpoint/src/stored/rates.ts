@@ -53,12 +53,15 @@ async function countCall(
     const first = inOrder.where("amount", ">", 0).limit(Math.min(used + amount - max, used));
     return describeFullLimit(limit, used, await first.execute());
   }
-  const taken = uncounted.map(({ key, amount, seconds }) => ({
-    key,
-    amount,
-    expires_at: computeExpiry(seconds),
-    delivery: delivery ?? null,
-  }));
+  const taken = uncounted
+    .filter(({ amount }) => amount > 0)
+    .map(({ key, amount, seconds, run }) => ({
+      key,
+      amount,
+      run: run ?? null,
+      expires_at: computeExpiry(seconds),
+      delivery: delivery ?? null,
+    }));
   if (taken.length > 0) await tables.insertInto("rate_turns").values(taken).execute();
   return undefined;
 }

@@ -38,7 +38,13 @@ export interface Tables {
   holds: HoldRow;
   allowances: z.infer<typeof AllowanceRow>;
   tool_pins: z.infer<typeof PinRow>;
-  rate_turns: { key: string; expires_at: number; amount: number; delivery: string | null };
+  rate_turns: {
+    key: string;
+    expires_at: number;
+    amount: number;
+    delivery: string | null;
+    run: string | null;
+  };
   reused_results: {
     key: string;
     project: string;
@@ -107,6 +113,13 @@ const migrations: Migration[] = [
       `alter table rate_turns add column amount ${integer} not null default 1`,
     ],
   },
+  {
+    name: "keep which conversation a cap's sum is for",
+    statements: ({ types: { key } }) => [
+      `alter table rate_turns add column run ${key}`,
+      "create index rate_turns_by_run on rate_turns (run)",
+    ],
+  },
 ];
 
 /** Reused results are only a cache, so any erasure can delete them all. */
@@ -129,6 +142,8 @@ export const checkpointPart: StorePart = {
       await executeInSlices(ids, (slice) => rows.where("event_id", "in", slice));
       await rows.where(isAmong("project", projects)).execute();
     }
+    const turns = tx.tables<Tables>().deleteFrom("rate_turns").returning("key");
+    await executeInSlices(ids, (slice) => turns.where("run", "in", slice));
     return forgetResults(tx);
   },
   async redactText(tx, redaction, changed) {

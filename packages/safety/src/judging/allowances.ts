@@ -8,6 +8,8 @@ const AllowanceScope = z.enum([
   "send_host",
   "read_folder",
   "write_folder",
+  "read_file",
+  "write_file",
   "command",
   "value",
   "source",
@@ -29,11 +31,13 @@ export const Allowance = z.object({
 });
 export type Allowance = z.infer<typeof Allowance>;
 
-/** These are about a host, a folder or a message, whichever tool reaches it. */
+/** These are about a host, a path or a message, whichever tool reaches it. */
 const FOR_ANY_TOOL: readonly Allowance["scope"][] = [
   "read_host",
   "read_folder",
   "write_folder",
+  "read_file",
+  "write_file",
   "message",
 ];
 

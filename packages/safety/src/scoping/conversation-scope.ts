@@ -11,7 +11,7 @@ import { usesNetwork } from "../shell/network-use.js";
 import { listRunFiles } from "../shell/programs.js";
 import { readScript } from "../shell/read-script.js";
 import { isKnown, type ShellCommand } from "../shell/script.js";
-import { findCoverableFolder, isBarredPath } from "./folder-scope.js";
+import { findCoverableFolder, isBarredPath, isCoverableFile } from "./folder-scope.js";
 import { findShellAccess, findToolAccess, type HostAccess, parseHost } from "./host-access.js";
 
 /*
@@ -79,7 +79,7 @@ function findShellScope(
   const { reason, effect, value = "", source } = objection;
   if (reason === "path_not_allowed") {
     const [, access, path] = /^(read|write) (.*)/s.exec(value) ?? [];
-    return path ? findPathScope(examination, objection, path, access === "read") : undefined;
+    return path ? findPathScope(examination, path, access === "read") : undefined;
   }
   // A script may do something else the next time, at the same host too.
   if (commands.some((command) => listRunFiles(command).length > 0)) return undefined;
@@ -110,8 +110,7 @@ function findToolScope(examination: Examination, objection: Objection): Scope {
   if (argument === undefined || value === undefined) return undefined;
   if (reason === "path_not_allowed") {
     const isRead = subject.rules.every(({ effect }) => effect === "read");
-    const removes = subject.fields.some(({ text }) => /^\s*\*\*\* Delete File:/m.test(text));
-    return removes ? undefined : findPathScope(examination, objection, value, isRead);
+    return removesFiles(examination) ? undefined : findPathScope(examination, value, isRead);
   }
   if (!isAboutValue(objection)) return undefined;
 
@@ -138,19 +137,24 @@ function toHostScope(value: string, access: HostAccess, source: Source | undefin
   return access && (named || !source) ? { scope: "send_host", value, source: named } : undefined;
 }
 
-function findPathScope(
-  { subject }: Examination,
-  { argument, value }: Objection,
-  path: string,
-  isRead: boolean,
-): Scope {
-  if (isBarredPath(subject, path)) return undefined;
-  const folder = findCoverableFolder(subject, path);
+const REMOVING = /^(?:delete|remove|rm|rmdir|unlink|trash|move|mv|rename)$/;
+
+const removesFiles = ({ tool, subject }: Examination) =>
+  splitToolName(tool).some((word) => REMOVING.test(word)) ||
+  subject.fields.some(({ text }) => /^[ \t]*\*\*\* (?:Delete File|Move to):/m.test(text));
+
+function findPathScope({ subject }: Examination, path: string, isRead: boolean): Scope {
+  const isBarred = isBarredPath(subject, path);
+  if (isBarred && isRead) return undefined;
+  const folder = isBarred ? undefined : findCoverableFolder(subject, path);
   if (folder) return { scope: isRead ? "read_folder" : "write_folder", value: folder };
-  return isRead || !/[/\\]\./.test(path) ? { scope: "value", argument, value } : undefined;
+  if (isRead) return { scope: "read_file", value: path };
+  return isCoverableFile(subject, path) ? { scope: "write_file", value: path } : undefined;
 }
 
-const LISTING = /^(?:list|search|find|query|inbox|history|thread|feed|channel|\w+[^su]s)$/;
+/** Words in the name of a tool whose result has many writers. */
+const LISTING =
+  /^(?:list|search|find|query|inbox|history|thread|feed|channel|chat|conversation|discussion|issue|ticket|pr|pull|merge|\w+[^su]s)$/;
 
 /** Undefined unless the source is one message or document. Any other result may hold many, by anyone. */
 function nameSource(source: Source | undefined): Allowance["source"] {

@@ -1,5 +1,6 @@
 import { dirname, isAbsolute, sep } from "node:path";
 import type { CallSubject } from "../judging/examination.js";
+import { CREDENTIAL_STORES } from "../paths/guarded-places.js";
 import { createForbiddenPathFinder, isOnOnePath, resolvePath } from "../paths/paths.js";
 
 /** Where the system keeps what it runs, and where a home folder does. */
@@ -37,3 +38,9 @@ export function findCoverableFolder({ situation }: CallSubject, path: string): s
       .some((name) => name.startsWith("."));
   return isCoverable ? folder : undefined;
 }
+
+/** Whether a yes to this path may cover it again. It must be one file, and not where credentials are kept. */
+export const isCoverableFile = ({ situation }: CallSubject, path: string) =>
+  !/[*?[]/.test(path) &&
+  !situation.files?.isFolder(path) &&
+  createForbiddenPathFinder({ except: CREDENTIAL_STORES }, situation)(path) === undefined;

@@ -9,11 +9,13 @@ export type HostAccess = "read" | "send" | undefined;
 
 export const parseHost = (address: string) => parseDestinationHost(address)?.replace(/^www\./, "");
 
-/** A query can carry data out, and so can a long name. One such as `?page=2` has no room for any. */
+/** A query can carry data out, and so can a login or a long name. One such as `?page=2` has no room for any. */
 function isPlainLink(link: string): boolean {
   const url = parseUrl(link);
   return (
     url !== undefined &&
+    !url.username &&
+    !url.password &&
     /^(?:[?&][\w-]{1,12}=[\w.-]{0,5}){0,3}$/.test(url.search) &&
     url.pathname.length <= 200 &&
     !/[^/._-]{48}/.test(url.pathname)
