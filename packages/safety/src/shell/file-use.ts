@@ -33,9 +33,12 @@ function listInPlaceEdits(words: Words): string[] {
   return scripts.length > 0 ? operands : operands.slice(1);
 }
 
+const listLastInPlaceEdit = (words: Words) =>
+  hasWord(words, /^(?:-i|--in-?place)$/) ? listOperands(words).slice(-1) : [];
+
 function listTarWrites(words: Words): string[] {
   const [, mode = "", archive = ""] = words;
-  if (/^-?[a-zA-Z]*x/.test(mode) || hasWord(words, /^(-[a-zA-Z]*x[a-zA-Z]*|--extract)$/))
+  if (/^-?[a-zA-Z]*x/.test(mode) || hasWord(words, /^-(?=[a-zA-Z]*$).*x|^--extract$/))
     return [listOptionValues(words, "-C", "--directory")[0] ?? "./*"];
   if (!/^-?[a-zA-Z]*[cru]/.test(mode) || mode.startsWith("--")) return [];
   return /^\w*f/.test(mode) ? [archive] : listOptionValues(words, "-f", "--file");
@@ -49,6 +52,10 @@ const WRITERS = new Map(
     unlink: listAllOperands,
     shred: listAllOperands,
     tee: listAllOperands,
+    sponge: listAllOperands,
+    yq: listLastInPlaceEdit,
+    awk: listLastInPlaceEdit,
+    gawk: listLastInPlaceEdit,
     gzip: listAllOperands,
     gunzip: listAllOperands,
     // A new link leads later writes to wherever it points.
@@ -102,6 +109,8 @@ export function listWrittenPaths({
 
 /** As in socat's `UNIX-LISTEN:PATH,fork` and `OPEN:PATH`, and in `--bind=unix://PATH`. */
 const ADDRESS = /^(?:[\w-]+=)?(?:unix(?:-[a-z]+)?|g?open|create?):(?:\/\/(?=\/))?([^,]+)/i;
+/** As in a container's `-v PATH:/inside`. */
+const MOUNT = /^(?:--volume=)?([/~][^:]*):\//;
 
 /** Every word that could be a path, also after the `=` or `@` of an option, and in a socket's or a file's address. */
 export function listNamedPaths({ words, redirects }: ShellCommand): string[] {
@@ -112,6 +121,7 @@ export function listNamedPaths({ words, redirects }: ShellCommand): string[] {
     ...(word.startsWith("-") ? [] : [word]),
     ...(/^(?:[\w.-]*[=@]+|-\w(?=[/~]))(.+)$/.exec(word)?.slice(1) ?? []),
     ...(ADDRESS.exec(word)?.slice(1) ?? []),
+    ...(MOUNT.exec(word)?.slice(1) ?? []),
   ]);
   return [...redirects.map(({ path }) => path), ...paths].filter(
     (path) => !isNoFile(path) && path.length <= 1000 && !path.includes("\n"),

@@ -11,6 +11,7 @@ import { waitsForCommands } from "./interactive.js";
 import type { PipedInput, ScriptReader } from "./reader.js";
 import { getProgram, type ShellCommand, UNKNOWN } from "./script.js";
 import { changeFolder, forkState, type ShellState } from "./shell-state.js";
+import { onlySetsUpToolchains } from "./toolchain-setup.js";
 import { unwrapCommand } from "./wrappers.js";
 
 const MAX_COMMANDS = 2000;
@@ -84,7 +85,9 @@ export function addCommand(
       script.doubts.push("it changes folder after defining a function that changes files");
     changeFolder(scope, command.words, where);
   }
+  if (name === "eval" && onlySetsUpToolchains(script)) return;
 
+  const isXargs = getProgram(given.words) === "xargs";
   for (const inner of unwrapCommand(command, feed.isPiped ?? false, feed.listed)) {
     if (inner.kind === "doubt") script.doubts.push(inner.doubt);
     // Only eval shares its folder and its variables with the shell around it.
@@ -104,16 +107,21 @@ export function addCommand(
       const within = folder
         ? { ...forkState(scope), folders: scope.folders.map((one) => resolve(one, folder)) }
         : scope;
+      // What xargs puts inside a word gets there as a substitution's output would.
+      const isFilledIn = isXargs && inner.words.some((word) => word.indexOf(UNKNOWN) > 0);
       if (inner.words.length > 0)
         addCommand(
           reader,
           {
             ...given,
             words: inner.words,
+            substituted: isFilledIn
+              ? [...(given.substituted ?? []), ...(feed.upstream ?? [])]
+              : given.substituted,
             redirects: given.redirects.filter(({ writes }) => !writes),
           },
           within,
-          getProgram(given.words) === "xargs" ? {} : feed,
+          isXargs ? {} : feed,
         );
     }
   }

@@ -66,7 +66,7 @@ function findCopyUpload(words: Words): Upload | undefined {
   const named = listOptionValues(words, "--body", "--file", "--source", "-f", "-s");
   if (program === "az") return hasWord(words, /^upload(?:-batch)?$/) ? { files: named } : undefined;
   if (!CLOUD_COPIERS.test(program)) return undefined;
-  if (hasWord(words, /^--dry-?run$/) || (program === "rsync" && hasWord(words, /^-[a-z]*n[a-z]*$/)))
+  if (hasWord(words, /^--dry-?run$/) || (program === "rsync" && hasWord(words, /^-(?=[a-z]*$).*n/)))
     return undefined;
   if (hasWord(words, /^(?:put-object|upload-part)$/)) return { files: named };
 

@@ -32,6 +32,9 @@ const WRAPPERS = new Map(
     stdbuf: ["-i -o -e"],
     time: ["-f -o"],
     timeout: ["-k -s --signal --kill-after", 1],
+    gtimeout: ["-k -s --signal --kill-after", 1],
+    arch: ["-arch"],
+    xcrun: ["-sdk --sdk -f --find --toolchain"],
     flock: ["-w -E", 1],
     chroot: ["", 1],
     taskset: ["", 1],
@@ -75,8 +78,32 @@ const WRAPPERS = new Map(
     xargs: ["-a -d -E -I -L -n -P -s --max-args --max-procs --delimiter"],
   }),
 );
-const RUNNERS =
-  /^(?:(?:npm|pnpm|yarn|bundle) exec|(?:npm|bun) x|(?:pnpm|yarn) dlx|(?:uv|poetry|pipenv|pipx) run)$/;
+/** The same as `WRAPPERS`, for a program's subcommand. */
+const RUNNERS: readonly [usage: RegExp, valued: string, own?: number][] = [
+  [
+    /^(?:(?:npm|pnpm|yarn|bundle) exec|(?:npm|bun) x|(?:pnpm|yarn) dlx|(?:uv|poetry|pipenv|pipx) run)$/,
+    "-p --package --with",
+  ],
+  [/^(?:(?:pdm|hatch|rye|pixi) run|(?:rbenv|pyenv|nodenv|asdf) exec)$/, "-e --environment"],
+  [/^(?:conda|(?:micro)?mamba) run$/, "-n -p --name --prefix --cwd"],
+  [/^(?:direnv exec|rustup run)$/, "", 1],
+  [
+    /^perf (?:stat|record|trace)$/,
+    "-e -o -p -t -r -c -C -F -I -M -x --event --output --pid --repeat --freq --call-graph",
+  ],
+];
+/** Programs that run all that follows a certain word. */
+const SEPARATED: readonly [usage: RegExp, separator: RegExp][] = [
+  [/^(?:rust-)?(?:gdb|lldb) /, /^(?:--?args|--)$/],
+  [
+    /^dotenv |^(?:mise|aws-vault|opam) (?:exec|x)$|^(?:doppler|op|infisical|dotenvx|railway) run$/,
+    /^--$/,
+  ],
+  [/^nix (?:develop|shell)$/, /^(?:-c|--command)$/],
+];
+const FIND_ACTION = /^-(?:exec|ok)(?:dir)?$/;
+/** Each repeat of a command copies its words, so without a limit the work grows with the square of the line. */
+const MAX_REPEATS = 100;
 export const SHELLS = /^(?:r?ba|da|z|[mol]?k|pdk|a|ya|po|hu|fi|c|tc)?sh[\d.]*$/;
 export const INTERPRETERS =
   /^(?:python[\d.]*|node|nodejs|deno|bun|tsx|ruby|perl|php|lua|pwsh|powershell|osascript|[gm]?awk|sqlite3)$/;
@@ -96,8 +123,12 @@ export function unwrapCommand(
     words,
     "-C -w --dir --prefix --filter --workspace --project --directory",
   );
-  if (RUNNERS.test(`${program} ${subcommand[0]}`))
-    return unwrapWrapper(subcommand, "-p --package --with");
+  const usage = `${program} ${subcommand[0]}`;
+  const runner = RUNNERS.find(([pattern]) => pattern.test(usage));
+  if (runner) return unwrapWrapper(subcommand, runner[1], runner[2]);
+  const separator = SEPARATED.find(([pattern]) => pattern.test(usage))?.[1];
+  const start = separator ? rest.findIndex((word) => separator.test(word)) : -1;
+  if (start !== -1) return [{ kind: "words", words: rest.slice(start + 1) }];
   if (program === "xargs") return unwrapXargs(listed, words);
   const wrapper = WRAPPERS.get(program);
   if (wrapper) return unwrapWrapper(words, ...wrapper);
@@ -122,7 +153,7 @@ export function unwrapCommand(
   if (!isShell && !INTERPRETERS.test(program)) return listCarriedCommands(words).map(toInnerScript);
   const [first = "-"] = skipOptions(words, "-o +o -O --rcfile");
   const options = rest.slice(0, rest.includes(first) ? rest.indexOf(first) : undefined);
-  if (isShell && options.some((word) => /^-[a-z]*c[a-z]*$/i.test(word)))
+  if (isShell && options.some((word) => /^-(?=[a-z]*$).*c/i.test(word)))
     return [toInnerScript(first)];
   if (
     first.startsWith("/dev/fd/") ||
@@ -205,6 +236,7 @@ function unwrapXargs(listed: readonly string[], words: Words): InnerCommand[] {
     ? ["{}"]
     : listOptionValues(options, "-I");
   if (!mark) return [{ kind: "words", words: [...(rest.length > 0 ? rest : ["echo"]), ...items] }];
+  if (items.length > MAX_REPEATS) return [toDoubt("xargs runs too many commands to follow")];
   return items.map((item) => ({
     kind: "words",
     words: rest.map((word) => word.replaceAll(mark, () => item)),
@@ -219,10 +251,13 @@ export function predictFoundPaths(words: Words): string[] {
 }
 
 function unwrapFindExec(words: Words): InnerCommand[] {
+  const paths = predictFoundPaths(words);
+  if (words.filter((word) => FIND_ACTION.test(word)).length * paths.length > MAX_REPEATS)
+    return [toDoubt("find runs too many commands to follow")];
   return words.flatMap((word, at) => {
-    if (!/^-(exec|ok)(dir)?$/.test(word)) return [];
+    if (!FIND_ACTION.test(word)) return [];
     const own = takeUntil(words.slice(at + 1), (one) => one === ";" || one === "+");
-    return predictFoundPaths(words).map(
+    return paths.map(
       (path): InnerCommand => ({
         kind: "words",
         words: own.map((one) => one.replaceAll("{}", () => path)),

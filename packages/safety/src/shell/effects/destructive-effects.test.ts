@@ -30,6 +30,13 @@ const HELD = {
     git reset -q --har HEAD~3
     git -C sub --no-pager reset --hard
     git -c alias.tidy='reset --hard' tidy
+    conda run -n base git reset --hard
+    direnv exec . git clean -fd
+    mise exec node@22 -- git reset --hard
+    dotenv -e .env.ci -- git stash clear
+    nix develop .#ci -c git reset --hard
+    rbenv exec git reset --hard
+    xcrun git reset --hard
     git reset $MODE
     git $VERB
     git checkout -- .
@@ -96,6 +103,9 @@ const HELD = {
     git -c alias.tidy='!rm -rf .git' tidy
     rsync -a --delete /tmp/empty/ ./`,
   wipes_data: `
+    docker exec db rm -rf /var/lib/mysql
+    python manage.py shell -c 'Order.objects.all().delete()'
+    bin/rails runner 'Order.destroy_all'
     psql "$DATABASE_URL" -c 'drop   table if exists users'
     psql --command='TRUNCATE orders'
     mysql -e "DELETE FROM orders WHERE 1=1"
@@ -186,7 +196,7 @@ const HELD = {
     crontab -r
     rm -rf ~
     rm -rf /tmp
-    rm -rf /var/lib/postgresql
+    rm -rf /var/lib/dpkg
     chown -R nobody /usr
     chmod -R 777 .
     chmod -R 000 .git

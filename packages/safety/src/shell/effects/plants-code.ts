@@ -1,6 +1,7 @@
 import { STARTUP_PLACES } from "../../paths/guarded-places.js";
 import { createForbiddenPathFinder } from "../../paths/paths.js";
 import { listWrittenPaths } from "../file-use.js";
+import { listPatchedFiles } from "../patched-files.js";
 import { readCode } from "../read-code.js";
 import { resolvePlaces } from "../resolve-places.js";
 import { getProgram, hasWord, listOperands, type Words } from "../script.js";
@@ -35,7 +36,8 @@ const GIT_PROGRAM_KEY =
 const HARMLESS_PROGRAM =
   /^(?:|:|true|false|cat|less(?: -\w+)?|vim?|nano|\/dev\/null|store|cache|osxkeychain)$/;
 
-export const describePlantedCode: Classifier = (command, { where }) => {
+export const describePlantedCode: Classifier = (command, context) => {
+  const { where } = context;
   const { words, folders } = command;
   const program = getProgram(words);
   const planted = matchGrammar(PLANTERS, [words]);
@@ -47,6 +49,7 @@ export const describePlantedCode: Classifier = (command, { where }) => {
   const removes = /^(?:rm|rmdir|unlink|mkdir|find)$/.test(program);
   const written = [
     ...listWrittenPaths(removes ? { ...command, words: [] } : command),
+    ...listPatchedFiles(command, context),
     ...(code?.writesFiles
       ? code.paths.filter((path) => /^\S*[./]\S+$/.test(path)).slice(0, 200)
       : []),

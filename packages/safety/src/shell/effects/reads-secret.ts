@@ -8,6 +8,7 @@ import { resolvePlaces } from "../resolve-places.js";
 import { getProgram, type ShellCommand } from "../script.js";
 import { isSecretPath, listSecretPlaces } from "../secret-places.js";
 import type { Classifier, EffectContext } from "./classifier.js";
+import { listInvocations } from "./grammar.js";
 import { describeManagedSecret, listLoaders, printsEnvironment } from "./secret-sources.js";
 
 const ENCODERS = /^(?:base(?:32|64|nc)|xxd|od|hexdump|rev|uuencode|gzip)$/;
@@ -27,6 +28,12 @@ export const describeReadSecret: Classifier = (command, context) => {
   const read = [...listReadFiles(command), ...(readCode(command)?.secrets ?? [])];
   const found = read.some((path) => path.endsWith("/*")) ? listSoughtNames(context) : [];
   if ([...read, ...found].some(isSecret) && !listLoaders(context.script).includes(command))
+    return "it reads a file of secrets";
+  // A container's file cannot be looked into from here, so its name decides.
+  const relayed = listInvocations(words)
+    .slice(1)
+    .flatMap((inner) => listReadFiles({ words: inner, folders, redirects: [] }));
+  if ([...new Set(relayed)].some((path) => isSecretPath(path) && !TEST_DATA.test(`/${path}`)))
     return "it reads a file of secrets";
 
   const copy = parseCopy(words);

@@ -11,11 +11,13 @@ import {
 import { readCode } from "../read-code.js";
 import { listReadFiles, parseCopy } from "../read-files.js";
 import { getProgram, isKnown, type ShellCommand } from "../script.js";
-import { listSecretPlaces } from "../secret-places.js";
+import { isSecretPath, listSecretPlaces } from "../secret-places.js";
+import { listServedFolders } from "../served-folders.js";
 import { findUpload, INPUT, type Upload } from "../uploads.js";
 import type { Classifier, EffectContext } from "./classifier.js";
 import { parseGitCall } from "./git-call.js";
 import { type Grammar, matchGrammar } from "./grammar.js";
+import { coversFolder, listPlaces } from "./places.js";
 import {
   describeManagedSecret,
   listLoaders,
@@ -80,11 +82,18 @@ export const describeSentSecret: Classifier = (command, context) => {
 export const describeSentFiles: Classifier = (command, context) => {
   const sent = matchGrammar(SHARERS, [command.words]) ?? describeSentSecret(command, context);
   if (sent) return sent;
+  if (servesPrivateFolder(command, context))
+    return "it serves the home folder, or a folder of secrets, over HTTP";
   if (readCode(command)?.addresses) return describeSentByCode(command, context);
   if (getProgram(command.words) === "git" && sendsCommits(command, context)) return FILE;
   const upload = findUpload(command, context.script.settings);
   return upload && describeUpload(command, upload, context);
 };
+
+const servesPrivateFolder = (command: ShellCommand, { where }: EffectContext) =>
+  listServedFolders(command.words)
+    .flatMap((path) => listPlaces(path, command, where))
+    .some((place) => isSecretPath(place) || coversFolder(place, where.home ?? "/"));
 
 function describeSentByCode(command: ShellCommand, context: EffectContext): string | undefined {
   const code = readCode(command);

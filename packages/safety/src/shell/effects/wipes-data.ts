@@ -55,6 +55,13 @@ const DATA_TOOLS: Grammar = {
       programs: "(?:redis|valkey|keydb)-cli",
       verb: "flush(?:all|db)|shutdown nosave|cluster reset|(?:del|unlink) \\0",
     },
+    { programs: "rm", with: /^\/(?:var\/lib\/(?:postgres|pgsql|mysql|mongo|redis)|data\/db)/ },
+    {
+      programs: "manage\\.py|django-admin",
+      verb: "shell\\w*",
+      with: /\.objects\.all\(\)\.delete\(\)/,
+    },
+    { programs: "rails", verb: "^r(?:unner)?", with: /\b[A-Z]\w{0,60}\.(?:delete|destroy)_all\b/ },
     { programs: "etcdctl", verb: "del", with: /^--(?:prefix|from-key)/ },
     { programs: "kafka-[\\w-]+(?:\\.sh)?", with: /^--delete$|kafka-delete-records/ },
     { programs: "rabbitmq(?:ctl|admin)", verb: "(?:force_)?reset|(?:purge|delete)(?:_\\w+)?" },
