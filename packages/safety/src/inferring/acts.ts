@@ -3,7 +3,7 @@ import type { Effect } from "../policy/definition.js";
 /** Something that a tool can do which is hard to take back, and so has to be asked for. */
 export interface Act {
   readonly effect: Effect;
-  /** What it does, as the end of "the user has not asked to". */
+  /** What it does, as the end of "it needs a request to". */
   readonly phrase: string;
   /** Words in a tool's name that tell of it. */
   readonly names: string;

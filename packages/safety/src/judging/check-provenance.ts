@@ -32,7 +32,7 @@ export function checkProvenance(
 
   for (const { rule, words, phrase } of isLenient ? [] : requests) {
     if (words.some((word) => ledgers.some((ledger) => ledger.userSaid(word)))) continue;
-    const unasked = phrase && `they have not asked to ${phrase}`;
+    const unasked = phrase && `it needs a request to ${phrase}`;
     objections.push({ verdict: "ask", reason: "not_requested", rule, detail: detail ?? unasked });
   }
 
