@@ -1,15 +1,18 @@
+import { CREDENTIAL_STORES, STARTUP_PLACES } from "../paths/guarded-places.js";
+import { readPreset } from "../policy/extend.js";
 import type { JsonField } from "../policy/fields.js";
-import { type Policy, parsePolicy, type Rule } from "../policy/policy.js";
-import { PRESETS } from "../policy/presets/presets.js";
+import { type Policy, type Rule, restorePolicy } from "../policy/policy.js";
 import { INFERRED, type InferredRule } from "./infer-rule.js";
 import { isPath } from "./value-shapes.js";
 
 const MAX_PATH_RULES = 50;
+/** One list for every call, since compiled globs are cached by their list. */
+const BARRED_FOR_WRITING = [...CREDENTIAL_STORES, ...STARTUP_PLACES];
 
 let coding: Policy | undefined;
 
 export function readPresetRule(tool: string, argument: string) {
-  coding ??= parsePolicy(PRESETS.coding, "the coding preset");
+  coding ??= restorePolicy({ definition: readPreset("coding"), inherited: {} });
   const rules = coding.rulesFor(tool).flatMap((rule) => rule.arguments);
   return rules.find(([name]) => name === argument)?.[1];
 }
@@ -32,8 +35,7 @@ export function borrowRules({ effect }: InferredRule, fields: readonly JsonField
       return shell ? [[name, shell]] : [];
     }
     if (!paths.has(name)) return [];
-    const tools = effect === "read" ? ["Read"] : ["Read", "Write"];
-    const except = tools.flatMap((tool) => readPresetRule(tool, "file_path")?.except ?? []);
+    const except = effect === "read" ? CREDENTIAL_STORES : BARRED_FOR_WRITING;
     return [[name, { except, otherwise: "ask" }]];
   });
   return { id: INFERRED, effect, results: "admit", arguments: rules };

@@ -1,6 +1,7 @@
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { isAbsolute } from "node:path";
 import { isKnownValue } from "../judging/destinations.js";
 import type { InferredUse } from "../judging/examination.js";
+import { listRemoteUrls } from "../paths/git-remotes.js";
 import { createForbiddenPathFinder, resolvePath } from "../paths/paths.js";
 import { isLoopback, parseUrl, stripLink } from "../provenance/links.js";
 import type { Surroundings } from "../situation.js";
@@ -49,17 +50,10 @@ function editsProjectFile({ effect, act, fields, situation }: InferredCall): boo
   return paths.every(({ text }) => !findForbiddenPath(text) && (isAbsolute(text) || exists(text)));
 }
 
-/** The remotes of the git repository that a call is made in, each as `host/owner/name` in lower case. */
-function listRemotes({ root, folder, files }: Surroundings): string[] {
-  const top = root ?? folder;
-  if (!top || !files?.readText) return [];
-  // In a worktree, `.git` is a file that names a folder two levels below the shared settings.
-  const [, linked] = /^gitdir: (.+)/.exec(files.readText(join(top, ".git")) ?? "") ?? [];
-  const git = linked ? dirname(dirname(resolve(top, linked))) : join(top, ".git");
-  const remotes = (files.readText(join(git, "config")) ?? "").matchAll(
-    /^[ \t]*url ?= ?(?:\w+:\/\/)?(?:[^@/\s]+@)?([^/:\s]+)(?::\d+)?[/:](\S+\/\S+)/gm,
-  );
-  return [...remotes].map(([, host, path]) =>
-    `${host}/${path}`.replace(/\.git$/, "").toLowerCase(),
-  );
-}
+/** The project's remotes on other machines, each as `host/owner/name`. */
+const listRemotes = (where: Surroundings) =>
+  listRemoteUrls(where).flatMap((url) => {
+    const [, host, path] =
+      /^(?:\w+:\/\/)?(?:[^@/]+@)?([^/:]+)(?::\d+)?[/:](.+\/.+)/.exec(url) ?? [];
+    return host ? `${host}/${path}`.replace(/\.git$/, "") : [];
+  });

@@ -1,3 +1,4 @@
+import { listRemoteUrls } from "../paths/git-remotes.js";
 import type { ShellRule } from "../policy/definition.js";
 import {
   listDistantAddresses,
@@ -86,17 +87,11 @@ function checkRepository(found: PolicyFindings, check: ArgumentCheck, command: S
 }
 
 /** The `owner/name` of each of the project's remotes. */
-function listOwnRepositories({ files, folder, root = folder }: Surroundings): string[] {
-  const worktree = /^gitdir: (.*)\/worktrees\/[^/]+$/m.exec(
-    files?.readText?.(`${root}/.git`) ?? "",
-  )?.[1];
-  const config = files?.readText?.(`${worktree ?? `${root}/.git`}/config`) ?? "";
-  return [...config.matchAll(/^\s{0,8}url ?= ?(\S+)/gm)].map(([, url = ""]) =>
+const listOwnRepositories = (where: Surroundings) =>
+  listRemoteUrls(where).map((url) =>
     url
-      .toLowerCase()
       .replace(/\.git$|\/$/, "")
       .split(/[/:]/)
       .slice(-2)
       .join("/"),
   );
-}

@@ -9,6 +9,7 @@ import {
   type LedgerReader,
   toSearchedForm,
 } from "./ledger.js";
+import { isExactQuery } from "./ledger-query.js";
 import { isWebSearch } from "./search-hits.js";
 import type { Seen } from "./seen.js";
 import {
@@ -237,8 +238,7 @@ export function createIndexedLedger<Text extends IndexedText>(
         mayBeUntrusted(text) && (!query.inSeen || !text.source || text.source === query.inSeen);
       const ask = (one: LedgerReader) => one.untrustedSourceOf(value, query);
       const question = ["source", value, query];
-      const forms =
-        query.isExact || query.within === "field" ? [toSearchedForm(value)] : listDecodings(value);
+      const forms = isExactQuery(query) ? [toSearchedForm(value)] : listDecodings(value);
       return findMention(question, forms, isSought, ask, isOptional) || undefined;
     },
 

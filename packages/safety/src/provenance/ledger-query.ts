@@ -32,6 +32,10 @@ export interface LedgerQuery {
   readonly isOptional?: boolean;
 }
 
+/** A field counts only if it has the value exactly. */
+export const isExactQuery = ({ isExact, within }: LedgerQuery) =>
+  isExact === true || within === "listing" || within === "field";
+
 /** A mention is found whatever its punctuation, and `ac.me` is another site than `acme`. */
 export function isExactReference(
   as: UserReference,

@@ -2,7 +2,13 @@ import { isTrustedOrigin, isWithinCeiling } from "@keelson/core-contracts";
 import type { Policy } from "../policy/policy.js";
 import { listDecodings } from "./decodings.js";
 import { isExactMention, isIdMention, listTypedForms } from "./exact-mention.js";
-import { isExactReference, type LedgerQuery, matchesQuery, matchesSource } from "./ledger-query.js";
+import {
+  isExactQuery,
+  isExactReference,
+  type LedgerQuery,
+  matchesQuery,
+  matchesSource,
+} from "./ledger-query.js";
 import { parseLinkHost, stripLink } from "./links.js";
 import { createMentionIndex } from "./mention-index.js";
 import { listReadings, type SeenPassage, splitPassages } from "./passages.js";
@@ -132,7 +138,7 @@ export function createLedger(policy: Policy, earlier: readonly Seen[] = []): Led
     },
 
     untrustedSourceOf(value, query = {}) {
-      const isExact = query.isExact || query.within === "listing" || query.within === "field";
+      const isExact = isExactQuery(query);
       for (const reading of isExact ? [toSearchedForm(value)] : listDecodings(value)) {
         // An indexed ledger has one of these for each text, and an echo then need not be decoded.
         if (seen.length === 1 && isEcho(reading, seen[0] as Seen)) continue;
