@@ -115,7 +115,8 @@ export function examine(policy: Policy, call: Call, given: CallSituation = {}): 
       const others = fields.filter((field) => !commands.has(field));
       const tool = call.alias ?? call.name;
       checkInferred(found, { ...inferred, tool, fields: others, situation }, [...commands]);
-    } else if (rule.effect === "egress" && !rule.infer) checkOutgoing(found, rule, fields, sourced);
+    } else if (rule.effect === "egress" && (!rule.infer || inferred?.effect === "read"))
+      checkOutgoing(found, rule, fields, sourced);
   }
   return found;
 }

@@ -35,6 +35,8 @@ interface CodeUse {
 const LITERAL =
   /^[ \t]*(?:#|\/\/).*|"""[\s\S]*?(?:"""|$(?![\s\S]))|'''[\s\S]*?(?:'''|$(?![\s\S]))|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`[^`]*`?/gm;
 const MAX_CODE = 200_000;
+/** What stands between two literals that are joined into one, as in `".e" + "nv"`. */
+const JOINT = /(?<=[\w.:/~-])(["'])[ \t]{0,8}\+[ \t]{0,8}\1/g;
 
 const NETWORK =
   /\b(?:requests|httpx|aiohttp|urllib\d?|urlopen|http\.client|smtplib|ftplib|paramiko|socket|axios|undici|XMLHttpRequest|WebSocket|Net::\w+|LWP|HTTP::\w+|open-uri|URI\.open|(?:TCP|UDP)Socket|fsockopen|curl_init|WebClient|Invoke-(?:WebRequest|RestMethod)|iwr|irm)\b|\bfetch\s*\(|\b(?:https?|net|tls|dgram|dns)(?:»\)?)?\.\w+\(|«(?:https?|net|tls|dgram|dns)»|file_get_contents\(«url/i;
@@ -129,7 +131,9 @@ export function readCode(command: ShellCommand): CodeUse | undefined {
   if (code === undefined) return undefined;
   // Perl and Ruby take the modules to load as options.
   const modules = command.words.flatMap((word) => /^-[Mr]([\w:-]+)$/.exec(word)?.slice(1) ?? []);
-  const { literals, rest } = splitLiterals([...modules, code.slice(0, MAX_CODE)].join("\n"));
+  const { literals, rest } = splitLiterals(
+    [...modules, code.slice(0, MAX_CODE).replace(JOINT, "")].join("\n"),
+  );
   const isScripting = /^(?:perl|ruby|php)$/.test(getProgram(command.words));
   const readsGiven =
     isScripting &&
