@@ -11,7 +11,8 @@ const policy = {
 };
 const STEPS = ["a", "b", "c"];
 const repeated = (items) => items.filter((item, at) => items.indexOf(item) !== at);
-const until = (condition) => expect.poll(condition, { timeout: 240_000, interval: 100 }).toBe(true);
+const poll = (read) => expect.poll(read, { timeout: 240_000, interval: 100 });
+const until = (condition) => poll(condition).toBe(true);
 
 async function openCluster() {
   const [postgres, toolFolder] = [await ownPostgres(), tempFolder()];
@@ -172,10 +173,15 @@ it("loses and repeats nothing on three gateways, though one is killed and the da
   await load.stop();
   expect(await statusesOfLeaked(survivors)).toEqual([401, 401]);
 
-  // A call that was under way when its process or the database died waits for a person, who looks in the file.
   const runs = () => everyPage((page) => ask("runs/list", page), "runs");
+  const showRun = async ({ id }) => (await ask("runs/show", { id })).body;
+  const ofWorkflow = async (name) =>
+    (await runs()).filter(({ workflow }) => workflow?.startsWith(name));
+
+  // A call that was under way when its process or the database died waits for a person, who looks in the file.
+  // It reaches the inbox only once its lease has passed on, which may be long after the last line was written.
   let settled = 0;
-  await until(async () => {
+  await poll(async () => {
     for (const { id, kind } of (await ask("inbox")).body.items) {
       if (kind !== "outcome") continue;
       const { line } = JSON.parse((await ask("held", { id })).body.arguments);
@@ -183,14 +189,13 @@ it("loses and repeats nothing on three gateways, though one is killed and the da
       settled += 1;
     }
     const lines = new Set(linesWritten());
-    return load.seen.runs.every((n) => STEPS.every((step) => lines.has(`${n}${step}`)));
-  });
-  const isEnded = async ({ id }) => (await ask("runs/show", { id })).body.status === "completed";
-  const ofWorkflow = async (name) =>
-    (await runs()).filter(({ workflow }) => workflow?.startsWith(name));
-  await until(async () =>
-    (await Promise.all((await ofWorkflow("three")).map(isEnded))).every(Boolean),
-  );
+    const missing = load.seen.runs
+      .flatMap((n) => STEPS.map((step) => `${n}${step}`))
+      .filter((line) => !lines.has(line));
+    if (missing.length > 0) return missing;
+    const reports = await Promise.all((await ofWorkflow("three")).map(showRun));
+    return reports.filter(({ status }) => status !== "completed");
+  }).toEqual([]);
   await until(async () => (await ofWorkflow("tick")).length > 0);
   await until(() => load.seen.approvals.every((id) => notices.includes(id)));
   const minutes = (await ofWorkflow("tick")).map(({ time }) => time.slice(0, 16));
