@@ -5,6 +5,7 @@ import {
   Fault,
   isRejection,
   limitToAgentOrigin,
+  type Operation,
   type ToolArguments,
 } from "@keelson/core-contracts";
 import type { Keelson } from "@keelson/runtime";
@@ -16,10 +17,11 @@ import {
   ListToolsRequestSchema,
   McpError,
 } from "@modelcontextprotocol/sdk/types.js";
+import { coerceArguments } from "./coerce-arguments.js";
 import { callGuardedTool } from "./proxy/calls.js";
 import { PROXY_CAPABILITIES, startRelay } from "./proxy/relay.js";
 import { type ClientRequest, createRelayOptions } from "./proxy/relay-options.js";
-import { findOperation, listTools } from "./tools.js";
+import { findOperation, getInputSchema, listTools } from "./tools.js";
 
 export interface ServerOptions {
   readonly version: string;
@@ -92,15 +94,17 @@ export function createServer(
   }
 
   async function callOperation(
-    name: string,
+    operation: Operation,
     call: { name: string; arguments?: ToolArguments },
     signal: AbortSignal,
   ): Promise<CallToolResult> {
     const { caller } = await identify();
+    const { name } = operation;
     const isInRun = name === "remember" && (proxy || pages);
-    const input = isInRun
+    const given = isInRun
       ? await gate.fileUnderRun(caller, toAnnouncedCall(call), proxy && connection)
       : call.arguments;
+    const input = coerceArguments(getInputSchema(operation), given);
     const result = await keelson.host.invoke(limitToAgentOrigin(caller), name, input, { signal });
     // A brief is written to be read as it is.
     const text = typeof result.text === "string" ? result.text : JSON.stringify(result);
@@ -158,7 +162,7 @@ export function createServer(
     if (!operation && !isGuarded)
       throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
     const answer = operation
-      ? callOperation(operation.name, params, request.signal)
+      ? callOperation(operation, params, request.signal)
       : callGuarded(params, request);
     return track(answer.catch((error) => toErrorResult(error, request.signal)));
   });

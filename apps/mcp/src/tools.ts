@@ -9,6 +9,15 @@ const offered = operations.filter(
 
 export const findOperation = (tool: string) => offered.find((operation) => operation.tool === tool);
 
+const inputSchemas = new WeakMap<Operation, ReturnType<typeof toJsonSchema>>();
+
+export function getInputSchema(operation: Operation) {
+  const schema =
+    inputSchemas.get(operation) ?? toJsonSchema(operation, "input", { forModel: true });
+  inputSchemas.set(operation, schema);
+  return schema;
+}
+
 /** The tools that this caller may use, always in the same order. */
 export function listTools(caller: Caller) {
   return offered
@@ -16,7 +25,7 @@ export function listTools(caller: Caller) {
     .map((operation) => ({
       name: operation.tool,
       description: operation.summary,
-      inputSchema: toJsonSchema(operation, "input", { forModel: true }),
+      inputSchema: getInputSchema(operation),
       outputSchema: toJsonSchema(operation, "output", { forModel: true }),
       // All four are set, because their defaults describe a destructive tool that reaches the world.
       annotations: {

@@ -1,6 +1,6 @@
 import type { Caller, Origin, Sensitivity } from "@keelson/core-contracts";
 import { limitToAgentOrigin, requirePermission } from "@keelson/core-contracts";
-import type { z } from "zod";
+import { z } from "zod";
 import type { MemoryServices } from "./operation.js";
 import { writeOperations } from "./write-operations.js";
 
@@ -20,20 +20,24 @@ interface CallingRun {
 export function deriveCommitTool(services: MemoryServices) {
   const { remember } = writeOperations;
   const { tool: name = remember.name, permission } = remember;
-  const input = remember.input.pick({ text: true, type: true, rationale: true });
+  const { text, type, rationale } = remember.input.shape;
+  // Models send null for a field that they leave unset.
+  const input = z.strictObject({ text, type: type.nullable(), rationale: rationale.nullable() });
   return {
     name,
     description: remember.summary,
     input,
-    run(
-      statement: z.output<typeof input>,
-      { run, signal }: { run?: CallingRun; signal: AbortSignal },
-    ) {
+    run(given: z.output<typeof input>, { run, signal }: { run?: CallingRun; signal: AbortSignal }) {
       if (!run) throw new Error(`${name} works only in a run.`);
       const { id: conversation, project, sensitivity } = run;
       const caller = limitToAgentOrigin(run.caller);
       if (permission) requirePermission(caller, permission);
       const origin = run.origin === "external" ? "external" : "agent";
+      const statement = {
+        text: given.text,
+        type: given.type ?? undefined,
+        rationale: given.rationale ?? undefined,
+      };
       return remember.run(
         { ...services, caller, signal },
         { ...statement, project, conversation, origin, sensitivity },
