@@ -2,6 +2,7 @@
 
 export { Fault, type Page } from "@keelson/core-contracts";
 export type { Embedder } from "@keelson/inference";
+export type { Profile } from "./briefing/profile.js";
 export {
   type AddOptions,
   type EmbeddedMemory,

@@ -2,7 +2,7 @@
 
 export { type Caller, Fault, type FaultKind, type Origin, OWNER } from "@keelson/core-contracts";
 export type { Credential } from "@keelson/entity-graph";
-export type { Item, RecallResult } from "@keelson/memory";
+export type { Item, Profile, RecallResult } from "@keelson/memory";
 export type { KeelsonConfig } from "./config/config.js";
 export { type LoadOptions, loadConfig } from "./config/load-config.js";
 export { createKeelson, type Keelson, type Methods } from "./keelson.js";
@@ -62,6 +62,7 @@ export { defineJob, type JobContext } from "@keelson/jobs";
 
 export type { HostApi } from "./keelson.js";
 export { type Catalogue, catalogue, operations } from "./operations/catalogue.js";
+export { applyEndUser, takesEndUser } from "./operations/end-user.js";
 export { type ObjectSchema, toJsonSchema } from "./operations/json-schema.js";
 
 // For a host: the files in the home folder, and those that a user names.

@@ -23,18 +23,24 @@ import { startBackground } from "./lifecycle/background.js";
 import { type ShutdownResult, shutDown, waitAtMost } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
 import { createCommitHooks } from "./operations/commit-hooks.js";
+import { applyEndUser, type EndUserMethod, takesEndUser } from "./operations/end-user.js";
 import { createInvoker, type InvokeOptions } from "./operations/invoker.js";
 import { storeTurn, type Turn, type TurnTask, toTurnOperation } from "./operations/store-turn.js";
 import { checkSpool, type Readiness } from "./readiness/readiness.js";
 import { createServices } from "./services.js";
 import { createSessions, type Sessions } from "./sessions/sessions.js";
 
+/** An operation's input, and where it can act for one, the end user to narrow the caller to. */
+type MethodInput<Method extends keyof Catalogue> = Method extends EndUserMethod
+  ? InputOf<Method> & { readonly endUser?: string }
+  : InputOf<Method>;
+
 /** A typed method for each operation. Each fails only with a `Fault`. */
 export type Methods = {
   readonly [Method in keyof Catalogue]: (
     ...given: Record<string, never> extends InputOf<Method>
-      ? [input?: InputOf<Method>, options?: InvokeOptions]
-      : [input: InputOf<Method>, options?: InvokeOptions]
+      ? [input?: MethodInput<Method>, options?: InvokeOptions]
+      : [input: MethodInput<Method>, options?: InvokeOptions]
   ) => Promise<OutputOf<Method>>;
 };
 
@@ -127,7 +133,10 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
   const as = (caller: Caller) => {
     const methods = Object.entries(catalogue).map(([method, { name }]) => [
       method,
-      (input: unknown, options?: InvokeOptions) => invoke(caller, name, input, options),
+      async (input: unknown, options?: InvokeOptions) => {
+        const call = takesEndUser(method) ? applyEndUser(caller, input) : { caller, input };
+        return invoke(call.caller, name, call.input, options);
+      },
     ]);
     return Object.fromEntries(methods) as Methods;
   };

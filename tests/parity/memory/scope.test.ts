@@ -52,6 +52,7 @@ const PROBES = {
   trace: () => [{}],
   resume: ({ project }) => [{ project }],
   context: ({ project }) => [{ project, query: QUERY, maxTokens: 16_000 }],
+  profile: ({ project }) => [{ project }],
   glance: ({ project }) => [{ project, prompt: QUERY }],
   decisions: ({ project }) => [{ project }],
   loops: ({ project }) => [{ project }],

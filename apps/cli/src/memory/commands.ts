@@ -72,6 +72,10 @@ export const MEMORY_COMMANDS = defineCommands(GROUPS.memory, {
   },
   recall: { operands: ["query"], lines: formatRecall },
   resume: { lines: ({ text }) => text, hint: ({ skipped }) => skipped },
+  profile: {
+    lines: ({ items }) => (items.length > 0 ? formatNumberedItems(items) : "Nothing is known yet."),
+    hint: ({ hasMore }) => (hasMore ? "There is more. See: keelson list --end-user ID" : undefined),
+  },
   context: { operands: ["query"], lines: ({ text }) => text },
   loops: {
     lines: (output, project) =>

@@ -7,9 +7,9 @@ import {
   resolveDefaultProject,
 } from "@keelson/core-contracts";
 import type { Approve } from "@keelson/runtime";
-import { catalogue } from "@keelson/runtime";
+import { applyEndUser, catalogue, takesEndUser } from "@keelson/runtime";
 import { listObjections } from "@keelson/safety";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import {
   formatHeldCall,
   formatObjection,
@@ -74,6 +74,8 @@ function defineCommand(
   const operation: Operation = catalogue[method];
   const { summary = operation.summary, operands = [], fixed = {}, flags: own = {} } = presentation;
   const { flags, readInput } = addFields(command, operation, operands, fixed);
+  const endUserFlag = new Option("--end-user <value>", "Act for this end user of your service.");
+  if (takesEndUser(method)) command.addOption(endUserFlag);
   for (const [flag, help] of Object.entries(own)) command.option(flag, help);
   for (const [name, help] of Object.entries(presentation.ownOperands ?? {}))
     command.argument(`<${name}>`, help);
@@ -95,7 +97,9 @@ function defineCommand(
     return withKeelson(needs, async (keelson) => {
       if (operation.usesTools && operation.effect !== "read") await warnAboutUnusableTools(keelson);
       const shell = { key: readEnvKey(), hasTerminal: hasTerminal(), folder: process.cwd() };
-      const caller = await keelson.host.identifyOperator(shell, method);
+      const operator = await keelson.host.identifyOperator(shell, method);
+      const endUser = takesEndUser(method) ? options.endUser : undefined;
+      const caller = endUser === undefined ? operator : applyEndUser(operator, { endUser }).caller;
       const project = `${input.project ?? resolveDefaultProject(caller)}`;
       const invokeAs =
         (who: Caller): CommandContext<Method>["invoke"] =>
@@ -120,7 +124,9 @@ function defineCommand(
       else session.show(await session.invoke(method, input));
       if (operation.effect !== "read" && operation.permission?.startsWith("memory:"))
         await embedNewEntries(invokeAs(OWNER));
-    }).catch((error) => Promise.reject(rewordForFlags(error, flags)));
+    }).catch((error) =>
+      Promise.reject(rewordForFlags(error, new Map([["endUser", endUserFlag], ...flags]))),
+    );
   });
 }
 

@@ -88,12 +88,19 @@ export const PEOPLE_COMMANDS = defineCommands(GROUPS.people, {
       formatListing(
         keys,
         "There are no keys. Make one with: keelson key create NAME",
-        ({ id, name, profile, channel, grant: { projects }, requiresEndUser, revokedAt }) => [
+        ({ id, name, profile, channel, grant: { projects }, revokedAt, ...settings }) => [
           id,
           name,
           channel ? `${profile} on ${channel}` : profile,
           formatProjects(projects),
-          revokedAt ? "revoked" : requiresEndUser ? "requires an end user" : "",
+          revokedAt
+            ? "revoked"
+            : [
+                settings.requiresEndUser && "requires an end user",
+                settings.usesMemory && "uses memory",
+              ]
+                .filter(Boolean)
+                .join(", "),
         ],
       ),
   },

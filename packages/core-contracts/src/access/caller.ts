@@ -31,6 +31,8 @@ export interface Caller {
   readonly conversation?: string;
   /** The key works only for an end user. */
   readonly requiresEndUser?: boolean;
+  /** The key's chats fill their end user's memory, and get it added, unless a request says otherwise. */
+  readonly usesMemory?: boolean;
   /**
    * The repository that the caller works in, if the host knows. It supplies a default project, and
    * grants nothing.

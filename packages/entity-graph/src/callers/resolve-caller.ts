@@ -72,6 +72,7 @@ export async function resolveCaller(
     trust,
     keyId: key?.id,
     ...(key?.requires_end_user === 1 && { requiresEndUser: true }),
+    ...(key?.uses_memory === 1 && { usesMemory: true }),
     grant: [computeAccess(entity.body), channel.grant, ...limits].reduce(intersectGrants),
     speaksAs: resolveOrigins(kind === "person" ? "user" : "agent"),
     chatsAs: key && resolveOrigins("user"),

@@ -51,12 +51,18 @@ export const NewKey = z.strictObject({
     .describe("Of the memories that have a domain, show it only these."),
   sensitivity: Sensitivity.optional().describe("Its ceiling, in place of the profile's."),
   requireEndUser: z.boolean().optional().describe("Refuse each request that names no end user."),
+  memory: z
+    .boolean()
+    .optional()
+    .describe("Have its chats fill each end user's memory, and add that to their prompts."),
   userOrigin: SpokenOrigin.describe(
     "What its user text counts as. By default user in a chat or from a person, else agent.",
   ),
   systemOrigin: SpokenOrigin.describe("What its system text counts as, with the same default."),
 });
 export type NewKey = z.output<typeof NewKey>;
+
+const CHAT_MEMORY: readonly Permission[] = ["runs:start", "memory:read", "memory:write"];
 
 export const generateSecret = () => `keel_${randomBytes(32).toString("base64url")}`;
 
@@ -90,6 +96,12 @@ export async function createKey(to: GraphWriter, request: NewKey) {
     );
 
   const grant = buildKeyGrant({ ...request, name, profile });
+  const lacking = request.memory && CHAT_MEMORY.find((one) => !allows(grant.permissions, one));
+  if (lacking)
+    throw coreFault(
+      "invalid_input",
+      `memory needs a key with the ${lacking} permission, such as one with the service profile.`,
+    );
   const excess = findGrantExcess(grant, caller.grant);
   if (excess) {
     const message = `A new key cannot have more ${excess} than your own. Choose a narrower profile.`;
@@ -127,6 +139,7 @@ export async function createKey(to: GraphWriter, request: NewKey) {
       user_origin: capOrigin(request.userOrigin, caller.speaksAs.user),
       system_origin: capOrigin(request.systemOrigin, caller.speaksAs.system),
       requires_end_user: request.requireEndUser ? 1 : 0,
+      uses_memory: request.memory ? 1 : 0,
       created_at: now(),
       revoked_at: null,
     })

@@ -18,6 +18,7 @@ const KeyRow = z.strictObject({
   user_origin: Origin.nullable(),
   system_origin: Origin.nullable(),
   requires_end_user: z.literal([0, 1]).default(0),
+  uses_memory: z.literal([0, 1]).default(0),
   created_at: z.int(),
   revoked_at: z.int().nullable(),
 });
@@ -87,6 +88,12 @@ export const migrations: readonly Migration[] = [
     name: "let a key require an end user",
     statements: ({ types: { integer } }) => [
       `alter table entity_keys add column requires_end_user ${integer} not null default 0`,
+    ],
+  },
+  {
+    name: "let a key's chats use memory",
+    statements: ({ types: { integer } }) => [
+      `alter table entity_keys add column uses_memory ${integer} not null default 0`,
     ],
   },
 ];

@@ -13,6 +13,7 @@ import { scrubParts, writeInSteps } from "@keelson/database";
 import { toSpoolFolder } from "@keelson/event-store";
 import { type Cleaned, createTurnFilter } from "@keelson/safety";
 import type { z } from "zod";
+import { buildProfile, type Profile } from "../briefing/profile.js";
 import type { MemoryDeps } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
 import { createMemory, type Memory } from "../memory.js";
@@ -67,6 +68,8 @@ export interface EmbeddedMemory {
   /** Searches the end user's memories, and those that were added for nobody in particular. */
   search(query: string, options?: SearchOptions): Promise<RecallResult[]>;
   list(options?: ListOptions): Promise<Page<Item>>;
+  /** The few things that hold now about an end user, as items and as text for a prompt. */
+  profile(options: { endUser: string }): Promise<Profile>;
   get(id: string, options?: z.input<typeof EndUserInput>): Promise<Item>;
   /** Changes the text, or replaces the metadata. The id stays. */
   update(
@@ -165,6 +168,11 @@ export async function openMemory(
         status: "active",
       } as const;
       return listItems(reading(toCaller(endUser)), listing);
+    },
+
+    async profile(given) {
+      const { endUser } = parse(EndUserInput.required(), given ?? {});
+      return buildProfile(reading(toCaller(endUser)), project);
     },
 
     get: async (id, given) => get(reading(parseCaller(given)), id),

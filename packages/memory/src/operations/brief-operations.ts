@@ -2,6 +2,7 @@ import { buildTextSchema, coreFault, Id, requirePermission } from "@keelson/core
 import { z } from "zod";
 import { buildContextPack, ContextPack, ContextRequest } from "../briefing/context-pack.js";
 import { buildGlance, GlanceRequest } from "../briefing/glance.js";
+import { buildProfile, Profile, ProfileRequest } from "../briefing/profile.js";
 import { Brief, buildHandOver, ResumeRequest } from "../briefing/resume.js";
 import { memoryFault } from "../faults.js";
 import { WriteReceipt } from "../model/receipt.js";
@@ -46,6 +47,15 @@ export const briefOperations = {
     run: async ({ memory, caller }, prompt) => ({
       text: await buildGlance(memory.readAs(caller), prompt),
     }),
+  }),
+
+  profile: defineMemoryOperation({
+    name: "profile",
+    summary: "Get the few things that hold now about an end user, with their dates.",
+    ...reads,
+    input: ProfileRequest,
+    output: Profile,
+    run: ({ memory, caller }, { project }) => buildProfile(memory.readAs(caller), project),
   }),
 
   decisions: defineMemoryOperation({

@@ -89,9 +89,11 @@ export async function findLatestReplacement(
 
 /** Whether a passage or a message states the old wording, and not the one that replaced it. */
 function isStatingRetired(
-  { id, text }: Pick<Item, "id" | "text">,
+  { id, text, endUser }: Pick<Item, "id" | "text" | "endUser">,
   { said, current }: RetiredWording,
 ) {
+  // What one customer has taken back says nothing about what is shared.
+  if (said.endUser !== undefined && said.endUser !== endUser) return false;
   const old = extractContentTerms(said.text);
   const isCited = said.sources.some((source) => source.id === id);
   if (!isCited && (old.length < 2 || measureCoverage(old, text) < 0.75)) return false;

@@ -12,6 +12,7 @@ const CallerArgument = z.object({
     onBehalfOf: z.strictObject({ endUser: Name, conversation: Name.optional() }).optional(),
     conversation: Name.optional(),
     requiresEndUser: unchecked,
+    usesMemory: unchecked,
     identities: unchecked,
     kind: unchecked,
     trust: unchecked,
