@@ -8,7 +8,7 @@ export { createTextIndex, type TextIndex, type TextIndexOptions } from "./text-i
 export { RankingSignal } from "./ranking/signals.js";
 export type { BrowseRequest } from "./search/browse.js";
 export type { EntryFilter, IndexScope } from "./search/filter.js";
-export type { Found, Search } from "./search/search.js";
+export type { Found, KeyWordCounts, Search } from "./search/search.js";
 
 // Vectors, for search by meaning.
 

@@ -10,7 +10,7 @@ import {
 import type { Entry, Hit, TextLocator } from "./entry.js";
 import { type BrowseRequest, browse } from "./search/browse.js";
 import type { IndexScope } from "./search/filter.js";
-import { type Found, type Search, search } from "./search/search.js";
+import { countKeyWords, type Found, type Search, search } from "./search/search.js";
 import { migrations } from "./storage/migrations.js";
 import { scrubPostings } from "./storage/scrub-postings.js";
 import { dropTraces, findTrace, storeTraces } from "./storage/traces.js";
@@ -73,6 +73,8 @@ export interface TextIndex {
   clear(tx: Transaction): Promise<void>;
   /** Ranks the entries that match a query, within the scope. */
   search(reader: Reader, scope: IndexScope, search: Search): Promise<Found>;
+  /** Says how many entries have each of a query's key words. */
+  readonly countKeyWords: typeof countKeyWords;
   /** Lists entries by filter alone, newest first. */
   browse(reader: Reader, scope: IndexScope, browse: BrowseRequest): Promise<Page<Hit>>;
   /** Lists the projects that have entries within the scope. */
@@ -117,6 +119,7 @@ export function createTextIndex({ postingBudget = 10_000 }: TextIndexOptions = {
     readFacetState,
     clear: clearEntries,
     browse,
+    countKeyWords,
     projects: (reader, scope) => listProjectsInScope(reader, "search_entries", scope),
     search: (reader, scope, request) => search(deps, reader, scope, request),
     vectors: {

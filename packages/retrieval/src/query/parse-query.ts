@@ -1,11 +1,14 @@
 import { analyse, isPlainWord, readToken, splitPieces, stem } from "../analysis/analyse.js";
 import { LIGHT_WORDS, STOP_WORDS } from "../analysis/stop-words.js";
 import { isUnspaced } from "../analysis/words.js";
+import { classifyWords, guessLanguage, type LanguageGuess } from "../languages/guess-language.js";
 
 /** One distinct term of a query. */
 export interface QueryWord {
   readonly term: string;
   readonly word: string;
+  /** The word with its accents, unless it is part of an identifier. */
+  readonly written?: string | undefined;
   /** The word only frames the question, or is a fragment of a longer word. */
   readonly isLight: boolean;
 }
@@ -13,6 +16,7 @@ export interface QueryWord {
 /** What a query's wording shows, before the index is consulted. */
 export interface ParsedQuery {
   readonly words: readonly QueryWord[];
+  readonly language: LanguageGuess;
   /** An entry is an exact match if it contains every phrase of any one of these lists. */
   readonly exact: readonly (readonly (readonly string[])[])[];
   /** Whose messages the query asks for, judging by its pronouns. */
@@ -37,16 +41,24 @@ const OF_ASSISTANT =
 const WHEN =
   /^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date)\b|\bhow many (?:days|weeks|months|years)\b/i;
 
-export function parseQuery(query: string): ParsedQuery {
-  const tokens = splitPieces(query).map(readToken);
-  const all = tokens.flatMap(({ words, terms, whole, camelCaseParts }): QueryWord[] => [
+export function parseQuery(query: string, language = guessLanguage(query)): ParsedQuery {
+  const pieces = splitPieces(query);
+  const tokens = pieces.map(readToken);
+  const roles = classifyWords(query, language.languages);
+  const all = tokens.flatMap(({ words, terms, whole, camelCaseParts }, place): QueryWord[] => [
     ...words.map((word, at) => {
+      const isProse = words.length === 1 && camelCaseParts.length === 0 && !/[\d+#]/.test(word);
       const term = terms[at] ?? word;
       const isFragment = isUnspaced(word) && [...word].length === 1 && words.length > 1;
       return {
         word,
         term,
-        isLight: LIGHT.has(term) || isFragment || (whole !== undefined && word.length < 3),
+        written: isProse && !isUnspaced(word) ? pieces[place] : undefined,
+        isLight:
+          LIGHT.has(term) ||
+          roles.has(word) ||
+          isFragment ||
+          (whole !== undefined && word.length < 3),
       };
     }),
     ...(whole ? [{ word: whole, term: whole, isLight: false }] : []),
@@ -55,7 +67,9 @@ export function parseQuery(query: string): ParsedQuery {
   const meant = /[a-z]/.test(query)
     ? (query.match(NO_STOP_WORD) ?? []).map((word) => word.toLowerCase())
     : [];
-  const telling = all.filter(({ word }) => !STOP_WORDS.has(word) || meant.includes(word));
+  const telling = all.filter(
+    ({ word }) => !(STOP_WORDS.has(word) || roles.get(word) === "stop") || meant.includes(word),
+  );
   const words = new Map((telling.length > 0 ? telling : all).map((word) => [word.term, word]));
 
   const marked = [
@@ -71,6 +85,7 @@ export function parseQuery(query: string): ParsedQuery {
   const exact = [[tokens.flatMap(({ terms }) => terms)], marked.map(analyse)];
   return {
     words: [...words.values()],
+    language,
     exact: exact
       .map((phrases) => phrases.filter((terms) => terms.length > 0))
       .filter((phrases) => phrases.length > 0),
@@ -89,7 +104,7 @@ export function parseQuery(query: string): ParsedQuery {
 
 /**
  * Returns the distinct terms that say what a text is about, without stop words and vague words such
- * as "thing" or "get".
+ * as "thing" or "get". A text that shows another language loses that language's too.
  */
 export function extractKeyTerms(text: string): string[] {
   if (isPlainWord(text)) {

@@ -111,7 +111,12 @@ function countTerm(
   inThreads: Map<string, number>,
 ) {
   const { entry } = tally;
-  const { stated, asked } = countOccurrences(entry.terms, term.term);
+  let [stated, asked] = [0, 0];
+  for (const form of term.forms) {
+    const found = countOccurrences(entry.terms, form);
+    stated += found.stated;
+    asked += found.asked;
+  }
   if (stated + asked === 0) return;
   tally.matchedTerms.push(term);
   const length = normaliseLength(plan, entry);

@@ -10,6 +10,7 @@ export const RankingSignal = z.enum([
   "threads",
   "dates",
   "typos",
+  "word_forms",
   "light_words",
   "manner",
   "exact",

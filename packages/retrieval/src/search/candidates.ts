@@ -82,7 +82,7 @@ export async function findByPostings(
 ) {
   const { reader, filter } = view;
   const toToken = createTokeniser(filter.project);
-  const tokenOf = ({ term }: PlannedTerm) => toToken(term);
+  const toTokens = ({ forms }: PlannedTerm) => forms.map(toToken);
   let total = 0;
   const rare = plan.terms.filter(({ entries }) => {
     total += entries;
@@ -98,12 +98,14 @@ export async function findByPostings(
     read.filter(({ entries }) => entries > longest),
   ];
   const postings = new Map([
-    ...(await source.readPostings(short.map(tokenOf))),
-    ...(await source.readPostings(long.map(tokenOf), rare.map(tokenOf))),
+    ...(await source.readPostings(short.flatMap(toTokens))),
+    ...(await source.readPostings(long.flatMap(toTokens), rare.flatMap(toTokens))),
   ]);
   const { ordered, getWeight, getPossibleTerms } = matchTerms(
     read,
-    read.map((term) => postings.get(tokenOf(term)) ?? []),
+    read.map((term) =>
+      ([] as number[]).concat(...toTokens(term).map((token) => postings.get(token) ?? [])),
+    ),
     rare.length,
   );
   const found = await readFirstAdmitted(ordered, WEIGHED, (page) =>
@@ -123,7 +125,7 @@ export async function findByPostings(
     if (terms.length === 1 && candidates.size >= limit) break;
     const weight = terms.reduce((sum, term) => sum + term.weight, 0);
     if (isOutranked(plan, weight, [...candidates.values()], room)) continue;
-    const tokens = terms.map((term) => [tokenOf(term)]);
+    const tokens = terms.map(toTokens);
     for (const entry of await readPacked(
       reader,
       selectNewest(view, tokens, Math.max(limit, 200)),

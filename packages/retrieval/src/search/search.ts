@@ -1,7 +1,13 @@
 import { getErrorMessage, toIso } from "@keelson/core-contracts";
 import type { Reader } from "@keelson/database";
 import type { Hit } from "../entry.js";
-import { planQuery, type QueryPlan, type QueryRequest } from "../query/plan-query.js";
+import {
+  type AdmittedEntries,
+  type PlannedTerm,
+  planQuery,
+  type QueryPlan,
+  type QueryRequest,
+} from "../query/plan-query.js";
 import { type LoadedCandidate, toHit } from "../ranking/candidate.js";
 import { rank } from "../ranking/rank.js";
 import { rankRoughly } from "../ranking/rank-roughly.js";
@@ -24,8 +30,16 @@ export interface Search extends EntryFilter, QueryRequest {
 /** A search's hits, best first, and a trace of how they were found. */
 export interface Found {
   readonly hits: Hit[];
+  /** The query's terms that were found, other than speakers' names, and what each weighs. */
+  readonly terms: readonly Pick<PlannedTerm, "term" | "forms" | "weight" | "isKeyTerm">[];
   /** Each stage of the trace includes its best candidates. */
   readonly trace: Omit<SearchTrace, "stages"> & { stages: SearchStage[] };
+}
+
+/** How common each of a query's key words is among a project's `entries`. */
+export interface KeyWordCounts {
+  readonly words: readonly Pick<PlannedTerm, "term" | "forms" | "entries">[];
+  readonly entries: number;
 }
 
 export interface SearchDeps {
@@ -39,6 +53,8 @@ export interface SearchDeps {
  */
 const MAX_LOADED = 80;
 const WITH_NEIGHBOURS = 20;
+/** How many entries are read to tell which language a term is used in. */
+const SAMPLES = 5;
 
 export async function search(
   { postingBudget, nearest }: SearchDeps,
@@ -49,11 +65,7 @@ export async function search(
   const { limit, embed } = request;
   const view = { reader, scope, filter: request };
   const source = await openPostingSource(view, request.countsVisibleOnly);
-  const plan = await planQuery(
-    source,
-    request,
-    async (token) => (await findNewest(view, [[token]], 1)).length > 0,
-  );
+  const plan = await planQuery(source, request, openAdmittedEntries(view));
   const room = Math.max(MAX_LOADED, limit * 2);
 
   const { candidates, common, getPossibleTerms } = await findByPostings(view, source, plan, {
@@ -125,7 +137,29 @@ export async function search(
       : []),
     describeStage("ranking", ranked),
   ];
-  return { hits: ranked.slice(0, limit), trace: { ...describeQuery(plan, found), stages } };
+  const terms = [...found].filter(({ term }) => !plan.speakers.includes(term));
+  return { hits: ranked.slice(0, limit), terms, trace: { ...describeQuery(plan, found), stages } };
+}
+
+const openAdmittedEntries = (view: SearchView): AdmittedEntries => ({
+  isAdmitted: async (token) => (await findNewest(view, [[token]], 1)).length > 0,
+  async readSamples(tokens) {
+    const seqs = (await findNewest(view, [tokens], SAMPLES)).map(({ seq }) => seq);
+    return (await loadCandidates(view, "seq", seqs)).map(({ terms }) => terms);
+  },
+});
+
+/** Counts the entries that have each of a query's key words, in any of its forms, without ranking any. */
+export async function countKeyWords(
+  reader: Reader,
+  scope: IndexScope,
+  request: Omit<Search, "limit">,
+): Promise<KeyWordCounts> {
+  const view = { reader, scope, filter: request };
+  const source = await openPostingSource(view, request.countsVisibleOnly);
+  const { keyWords, totals } = await planQuery(source, request, openAdmittedEntries(view));
+  const words = keyWords.map(({ term, forms, entries }) => ({ term, forms, entries }));
+  return { words, entries: totals.entries };
 }
 
 function describeVectorStage(hits: readonly Hit[], isPartial: boolean): SearchStage {
