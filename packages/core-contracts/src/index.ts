@@ -133,6 +133,8 @@ export {
   ProjectField,
   ProjectName,
   SYSTEM_PROJECT,
+  isPersonalProject,
+  toPersonalProject,
   ToolName,
 } from "./input/names.js";
 

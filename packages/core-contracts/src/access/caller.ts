@@ -29,6 +29,8 @@ export interface Caller {
   readonly onBehalfOf?: { readonly endUser: string; readonly conversation?: string };
   /** The conversation that a request is part of, if it names no end user. */
   readonly conversation?: string;
+  /** Its key or its channel is open to some projects only, whatever its entity may do. */
+  readonly isHeldToProjects?: boolean;
   /** The key works only for an end user. */
   readonly requiresEndUser?: boolean;
   /** The key's chats fill their end user's memory, and get it added, unless a request says otherwise. */
@@ -57,6 +59,10 @@ export interface Workplace {
   readonly project?: string;
   /** The folder that decided the project, if one did. */
   readonly folder?: string;
+  /** Where the caller works, whatever decided the project. */
+  readonly workingFolder?: string;
+  /** The coding client that is at work, such as `codex`, and its own folder of settings if that is known. */
+  readonly client?: { readonly name: string; readonly folder?: string };
   /** For the user: which other project may be this repository's, and how to take that one. */
   readonly notice?: {
     readonly text: string;

@@ -20,11 +20,20 @@ export const ToolName = Name.refine(
 /** Where Keelson keeps records that belong to no user's project, such as entities. */
 export const SYSTEM_PROJECT = "_system";
 
+const PERSONAL = "_me:";
+
+/** Where Keelson keeps one person's memories for all their projects. */
+export const toPersonalProject = (entityId: string) => PERSONAL + entityId;
+/** Whether a project is one that `toPersonalProject` names. */
+export const isPersonalProject = (project: string) => project.startsWith(PERSONAL);
+
 /** The name of a user's project, in Unicode's composed form. */
 export const ProjectName = Name.refine(
   (name) => name !== SYSTEM_PROJECT,
   `must not be ${SYSTEM_PROJECT}, which is reserved`,
-).overwrite((name) => name.normalize());
+)
+  .refine((name) => !isPersonalProject(name), `must not start with ${PERSONAL}. Use the scope me`)
+  .overwrite((name) => name.normalize());
 
 export const DEFAULT_PROJECT = "default";
 

@@ -73,6 +73,9 @@ export async function resolveCaller(
     keyId: key?.id,
     ...(key?.requires_end_user === 1 && { requiresEndUser: true }),
     ...(key?.uses_memory === 1 && { usesMemory: true }),
+    ...([channel.grant, key && parseKeyGrant(key)].some((one) => one && one.projects !== "all") && {
+      isHeldToProjects: true,
+    }),
     grant: [computeAccess(entity.body), channel.grant, ...limits].reduce(intersectGrants),
     speaksAs: resolveOrigins(kind === "person" ? "user" : "agent"),
     chatsAs: key && resolveOrigins("user"),

@@ -13,6 +13,7 @@ const CallerArgument = z.object({
     conversation: Name.optional(),
     requiresEndUser: unchecked,
     usesMemory: unchecked,
+    isHeldToProjects: unchecked,
     identities: unchecked,
     kind: unchecked,
     trust: unchecked,
