@@ -12,6 +12,27 @@ export interface EarlierProject {
   readonly until?: number;
 }
 
+/** A repository's working tree. */
+export interface WorkingTree {
+  readonly top: string;
+  /** The top of the main checkout, of which this may be a worktree. */
+  readonly main?: string;
+  readonly branch?: string;
+}
+
+/** A file that was deleted or renamed. It has no time if that is not committed yet. */
+export interface FileRemoval {
+  readonly path: string;
+  readonly renamedTo?: string;
+  readonly time?: number;
+}
+
+/** What git knows of some files, by their paths from the repository's top. */
+export interface FileHistory {
+  readonly present: readonly string[];
+  readonly removals: readonly FileRemoval[];
+}
+
 /** Says which project holds the work that was done in a folder. The runtime supplies it. */
 export interface FolderProjects {
   /**
@@ -25,6 +46,13 @@ export interface FolderProjects {
   ): Promise<string>;
   /** Lists the other projects that hold memory of a folder's repository. */
   listEarlier(reader: Reader, folder: string): Promise<EarlierProject[]>;
+  /** Finds the working tree that a folder is in, without running git. */
+  findCheckout(folder: string): WorkingTree | undefined;
+  /** Asks git about the files whose paths end with these names, from a time on. */
+  traceFiles(
+    top: string,
+    wanted: { names: readonly string[]; since: number },
+  ): Promise<FileHistory>;
 }
 
 /** The stores and models that memory works with. */

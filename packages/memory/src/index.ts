@@ -15,7 +15,13 @@ export { Item, RecallResult } from "./reading/item.js";
 
 // Memory on a host's own stores, and the operations that the host serves.
 
-export type { FolderProjects, ReadContext, WriteContext } from "./deps.js";
+export type {
+  FileHistory,
+  FileRemoval,
+  FolderProjects,
+  ReadContext,
+  WriteContext,
+} from "./deps.js";
 export { type CreateMemoryOptions, createMemory, type Memory } from "./memory.js";
 export { MemoryWritten, memoryEvents, SourceWritten } from "./model/events.js";
 export { memoryKinds } from "./model/kinds.js";
@@ -46,6 +52,10 @@ export { listItems } from "./reading/list.js";
 export { readItemsById } from "./reading/read-hits.js";
 export { listWaitingMemories } from "./reviewing/waiting.js";
 export { findMemoriesByMetadata } from "./writing/learned.js";
+
+// Records of what coding agents did.
+
+export { type HookedWork, noteHookedWork } from "./work/save-notes.js";
 
 // Messages in the journal, and recorded conversations and runs.
 

@@ -146,6 +146,8 @@ export const CallJudged = defineEvent({
     hold: Id.optional(),
     /** The verdict was only recorded, and the call went ahead. */
     observed: z.boolean().optional(),
+    /** The folder that the call was made in, if that is not its workspace's top. */
+    folder: z.string().optional(),
   }),
 });
 

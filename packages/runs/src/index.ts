@@ -31,6 +31,7 @@ export { combineLabels, limitRecall, toEnvelope, toMarkIdentity } from "./run.js
 
 // A run's events. The `summary` of each says what it means.
 export {
+  CallAnnounced,
   CallJudged,
   HoldAwaited,
   MacroFollowed,

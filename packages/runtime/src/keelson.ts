@@ -12,6 +12,7 @@ import { type Database, openDatabase } from "@keelson/database";
 import type { Credential, EntityGraph } from "@keelson/entity-graph";
 import type { Journal } from "@keelson/event-store";
 import type { Jobs } from "@keelson/jobs";
+import { type HookedWork, noteHookedWork } from "@keelson/memory";
 import type { ModelProxy } from "@keelson/model-proxy";
 import type { Identification } from "./callers/identification.js";
 import { createIdentification } from "./callers/identification.js";
@@ -74,6 +75,8 @@ export interface HostApi extends Identification {
   ): Promise<Record<string, unknown>>;
   /** Stores what a hook has heard in memory. If another writer has the store, that is kept and done later. */
   storeTurn(caller: Caller, turn: Turn): Promise<void>;
+  /** Brings the record of a client's conversation up to date with its calls. It never waits long for another writer. */
+  noteWork(caller: Caller, work: HookedWork): Promise<void>;
   /** A channel's settings, and ways to end what is under way when its caller loses access. */
   readonly access: Pick<EntityGraph, "loadChannel" | "watch" | "runWhileAllowed">;
   /** Sign-ins to the console. */
@@ -155,6 +158,7 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
       ...createIdentification({ ...projects, authenticate: entities.authenticate }),
       invoke,
       storeTurn: (caller, turn) => storeTurn({ ...stores, perform }, caller, turn),
+      noteWork: (caller, work) => noteHookedWork(services.memory.readAs(caller), work),
       access: { loadChannel, watch, runWhileAllowed },
       sessions: createSessions({ database, now, refresh: entities.refresh }),
       gate: services.gate,

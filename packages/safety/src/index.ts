@@ -52,6 +52,9 @@ export { touchesKeelson } from "./judging/protect-keelson.js";
 export { listObjections, Objection, Verdict } from "./judging/verdict.js";
 export type { CallSituation, Surroundings, ToolLimit } from "./situation.js";
 
+// Reading a command line, for a record of what it did.
+export { type CommandOutline, outlineCommandLine } from "./shell/outline-command.js";
+
 // Judging in two halves, to load the conversation only for a call that needs it.
 export { type Examination, needsEvidence, type Quota } from "./judging/examination.js";
 export { addEarlierWrites } from "./judging/earlier-writes.js";

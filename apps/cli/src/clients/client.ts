@@ -37,6 +37,8 @@ export interface GateHooks {
   stop(verdict: "ask" | "deny", reason: string, event: string): object;
   /** Undefined if the call did not run. */
   readResult(payload: HookPayload): ToolResult | undefined;
+  /** For a client whose result does not say so: whether the call failed. */
+  hasFailed?(payload: HookPayload): Promise<boolean>;
   /** What to print so that the model reads the admitted result instead. */
   replace(admitted: AdmittedOutput, payload: HookPayload): object | undefined;
 }

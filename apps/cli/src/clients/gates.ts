@@ -1,6 +1,7 @@
 import { mapStrings } from "@keelson/core-contracts";
 import { type AdmittedOutput, MARK_NOTICE } from "@keelson/safety";
 import type { GateHooks } from "./client.js";
+import { hasCodexCommandFailed } from "./codex-exit-status.js";
 import { isGeminiHeadless } from "./gemini-headless.js";
 
 /* How each client that can stop a call is told to. An allowed call gets no answer: "allow" would skip the user's own prompt. */
@@ -104,6 +105,7 @@ export const CODEX: GateHooks = {
     value: result,
     isError: (result as { isError?: unknown } | undefined)?.isError === true,
   }),
+  hasFailed: hasCodexCommandFailed,
   replace: (admitted) => ({ decision: "block", reason: formatAsReason(admitted) }),
 };
 

@@ -67,7 +67,8 @@ export async function guardCall(
       ? await judgeCall(hook, conversation, gate, call, event, warning)
       : {};
     if (!proceeds || !result) return printed;
-    const admitted = await conversation.admit(call, result);
+    const isError = result.isError || (await gate.hasFailed?.(payload)) === true;
+    const admitted = await conversation.admit(call, { ...result, isError });
     if (admitted.admission.outcome === "accept") return printed;
     recordOutcome(hook.env, admitted.admission.outcome);
     return conversation.isObserving() ? printed : gate.replace(admitted, payload);

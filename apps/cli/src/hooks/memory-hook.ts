@@ -5,7 +5,7 @@ import type { HookPayload } from "./payload.js";
 import { captureTurn, recallContext } from "./remember-turn.js";
 
 /**
- * Recalls, and then stores the turn. `said.context` is set first, so the model gets it even if storing
+ * Recalls, and then stores the turn and notes its work. `said.context` is set first, so the model gets it even if storing
  * times out. Returns what the user should be told about the project.
  */
 export function runMemoryHook(
@@ -15,11 +15,19 @@ export function runMemoryHook(
   said: { context?: string },
 ) {
   return hook.host.withKeelson(hook.env, async (keelson) => {
-    const caller = await keelson.host.identifyClient(locateClient(hook, payload));
+    const place = locateClient(hook, payload);
+    const caller = await keelson.host.identifyClient(place);
     if (caller.workplace?.excluded) return undefined;
     const methods = keelson.as(caller);
     said.context = (await recallContext(phase, methods, hook, payload)) || undefined;
     await captureTurn(phase, (turn) => keelson.host.storeTurn(caller, turn), hook, payload);
+    const { conversation } = payload;
+    if (conversation)
+      await keelson.host.noteWork(caller, {
+        conversation,
+        folder: place.folder,
+        isStarting: phase === "start",
+      });
     // An offer is made only until the project has a hand-over of its own.
     const { notice } = caller.workplace ?? {};
     const isDue = phase === "start" && notice && (notice.isWaiting || !said.context);

@@ -5,6 +5,7 @@ import { browse, loadHitRecords } from "../indexing/find.js";
 import { type Item, toItem } from "../reading/item.js";
 import { markOutdated } from "../reading/outdated-marks.js";
 import { BLOCK } from "../redacting/phrases.js";
+import { LOOSE_END } from "../text/loose-ends.js";
 import { findRestatements } from "../text/restatements.js";
 import { hasWords, normaliseText, splitSentences } from "../text/sentences.js";
 import { quoteText } from "./quote.js";
@@ -21,8 +22,7 @@ const CUES = {
     /\b(?:let['’]?s (?:go with|use|stick with|switch|keep|drop)|(?:we|I)(?:['’]ve| have)? (?:decided|agreed|chose|settled on)|we(?:['’]ll| will|['’]re going to) (?:use|go with|keep|stick with)|going with|decision:|(?:use|go with|switch(?:ed|ing)? to) [^.]{1,80} instead|scrap )/i,
   wishes:
     /(?:^|\b(?:please|you should|we|and|but) )(?:always|never)\b(?! mind)|\b(?:from now on|going forward|I prefer|remember (?:that|to)|don['’]?t ever)\b/i,
-  looseEnds:
-    /\b(?:todo|still (?:needs?|have to|to do|failing|missing|open)|next steps?|left to do|remains? to be|follow[- ]up|not (?:yet )?(?:done|implemented|fixed)|haven['’]t yet|remind me|tomorrow we)\b/i,
+  looseEnds: LOOSE_END,
 };
 
 /** The project's latest messages, newest first. */

@@ -1,6 +1,7 @@
 import { FULL_GRANT } from "@keelson/core-contracts";
 import type { Appended, SealedDraft } from "@keelson/event-store";
 import { lockProjects, type WriteContext } from "../deps.js";
+import { isCodingCall } from "../work/draft-notes.js";
 import { writeUnseen } from "../writing/messages.js";
 import { analyseMessages, weighEvent, writeEvents } from "../writing/write.js";
 import { type CommitContext, createImportSteps } from "./import-steps.js";
@@ -10,12 +11,14 @@ import { REDACTED_EARLIER } from "./tally.js";
 
 const weigh = ({ content }: PlannedEvent) => weighEvent(content);
 
-/** Stores the plan's events, in order. A long record, such as a run, takes several steps. */
-export async function commitEvents(context: CommitContext): Promise<void> {
+/** Stores the plan's events, in order, and returns the runs in which a coding tool was called. A long record, such as a run, takes several steps. */
+export async function commitEvents(context: CommitContext): Promise<Set<string>> {
   const { plan, tally } = context;
   const steps = createImportSteps(context, { minSize: 128, maxSize: 1000 });
   /** What has been stored of the record that is under way, and whether it has been redacted since. */
   let [stored, isRedacted]: [Appended[], boolean] = [[], false];
+
+  const codingRuns = new Set<string>();
 
   while (!plan.events.isEmpty) {
     const next = plan.events.peek(steps.size, weigh);
@@ -42,6 +45,7 @@ export async function commitEvents(context: CommitContext): Promise<void> {
       const result = results.get(event);
       isRedacted = !result && !planned.endsRecord;
       if (result) stored.push(result);
+      if (result && isCodingCall(result.event)) codingRuns.add(event.stream);
       if (!planned.endsRecord) continue;
       if (!result) tally.skip(REDACTED_EARLIER, stored[0]?.event.project);
       else if (planned.firstStands) countMessage(tally, result, event.sensitivity ?? "internal");
@@ -49,6 +53,7 @@ export async function commitEvents(context: CommitContext): Promise<void> {
       stored = [];
     }
   }
+  return codingRuns;
 }
 
 /** Gives a result for each event but those that a redaction keeps out. */

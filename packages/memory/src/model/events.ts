@@ -2,6 +2,7 @@ import { defineEvent } from "@keelson/core-contracts";
 import { UsageKept } from "@keelson/runs";
 import { z } from "zod";
 import { RecallEvaluated } from "../evaluating/receipt.js";
+import { WorkNoted } from "../work/note.js";
 import { MemoryAction, MemoryStatus } from "./lifecycle.js";
 import { MESSAGE_TYPES } from "./messages.js";
 import { WriteReceipt } from "./receipt.js";
@@ -49,5 +50,6 @@ export const memoryEvents = [
   WriteAnswered,
   SourceWritten,
   UsageKept,
+  WorkNoted,
   ...Object.values(MESSAGE_TYPES),
 ];

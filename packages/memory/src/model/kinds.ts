@@ -36,6 +36,8 @@ const MemoryBody = z.strictObject({
 
   /** The sources, messages, memories and runs that it rests on. */
   sources: z.array(z.strictObject({ id: Id, quote: z.string().optional() })),
+  /** The files that it names, and that were in the checkout when it was written. */
+  files: z.array(z.string()).optional(),
   /** The entity that "I" and "my" refer to, if a person wrote the memory in the first person. */
   voice: Id.optional(),
   /** Who has stated this wording, its author first. */

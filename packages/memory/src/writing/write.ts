@@ -19,6 +19,7 @@ import { type MemoryBody, MemoryKind, type SourceBody, SourceKind } from "../mod
 import type { MemoryStatus } from "../model/lifecycle.js";
 import { findMessageRole } from "../model/messages.js";
 import { type StoredMemory, type StoredSource, toStoredMessage } from "../model/records.js";
+import { listExistingFiles } from "../work/named-files.js";
 import { appendCleaned } from "./append-cleaned.js";
 
 /*
@@ -57,7 +58,12 @@ export async function writeMemory(
   revision: RecordDraft<MemoryBody> & { status: MemoryStatus },
   latest?: StoredMemory,
 ): Promise<StoredMemory> {
-  const { value: body } = await cleanForStorage(revision.body);
+  const { value: cleaned } = await cleanForStorage(revision.body);
+  const isReworded = cleaned.text !== latest?.body.text;
+  const files = isReworded
+    ? listExistingFiles(to, revision.project, cleaned.text)
+    : (cleaned.files ?? []);
+  const body = { ...cleaned, files: files.length > 0 ? files : undefined };
   const labelled = labelRevision(to, { ...revision, body }, latest);
   const { artifact } = await to.artifacts.put(to.tx, MemoryKind, labelled);
   const memory = artifact as StoredMemory;

@@ -69,6 +69,8 @@ export interface RecorderOptions {
   readonly delivery?: string;
   /** With `delivery`: keeps the results of two equal calls with no id from taking one step in the spool. */
   readonly reservations?: Reservations;
+  /** The folder that the client has moved to, if it has left its workspace's top. */
+  readonly folder?: string;
   /** Keeps tools' names and verdicts, and no message, argument or result. */
   readonly keepsMetadataOnly?: boolean;
   /** A name for a message's part that is the same each time that the client resends it. Null if the part is known to be stored. */
@@ -114,7 +116,7 @@ export function createRecorder(
   options: RecorderOptions = {},
 ): Recorder {
   const { database, journal, ids } = deps;
-  const { mode = "durable", keepsMetadataOnly, delivery, reservations } = options;
+  const { mode = "durable", keepsMetadataOnly, delivery, reservations, folder } = options;
   const { labels = { origin: "agent", sensitivity: "internal" } } = options;
   const startIdentity = toMarkIdentity(run, "start");
   const startId = deriveEventId(run.project, startIdentity);
@@ -256,7 +258,14 @@ export function createRecorder(
       const observed = (proceeds && verdict.verdict !== "allow") || undefined;
       const judged = draft(
         CallJudged,
-        { callId: call.id, tool: call.name, verdict: removeQuotes(verdict), hold, observed },
+        {
+          callId: call.id,
+          tool: call.name,
+          verdict: removeQuotes(verdict),
+          hold,
+          observed,
+          folder,
+        },
         {
           ...envelope,
           ...position.labels,

@@ -143,7 +143,7 @@ export function createGate(stores: GateDeps): GateServices {
   /** Looks the run up at each use, since it may have been erased meanwhile. */
   async function openRecorder(
     client: ClientConversation,
-    { entrance, clientAsks, delivery }: ConversationOptions,
+    { entrance, clientAsks, delivery, folder, root }: ConversationOptions,
   ) {
     const { run, isStarted } = await findClientRun(deps, client);
     const start = {
@@ -155,6 +155,7 @@ export function createGate(stores: GateDeps): GateServices {
       isClientRun: true,
       clientAsks,
       delivery,
+      folder: root && folder !== root ? folder : undefined,
       reservations: openReservations(spoolFolder),
       start: isStarted ? undefined : start,
     });

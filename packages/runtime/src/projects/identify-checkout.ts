@@ -1,9 +1,10 @@
 import { existsSync, lstatSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { findRepository } from "../workplace/find-repository.js";
 import { resolveLinks } from "../workplace/folders.js";
+import { runGit, runProgram } from "../workplace/run-git.js";
 import { type Checkout, describeHistory, readCheckout } from "./locate-checkout.js";
 import { formatRemote, type NetworkRemote, parseRemote } from "./remotes.js";
 
@@ -19,7 +20,6 @@ export interface Identity {
 }
 
 const MAX_CLONES_FOLLOWED = 5;
-const TIMEOUT_MS = 5000;
 /** Git writes a file and renames it at once. An archive gives it the time that it had elsewhere. */
 const MAX_RENAME_MS = 5000;
 
@@ -109,31 +109,7 @@ async function resolveHost(remote: NetworkRemote, env: NodeJS.ProcessEnv): Promi
   const config = join(homedir(), ".ssh", "config");
   const mayBeAlias = /^\w[\w.-]*$/.test(remote.host) && !/\.([a-z]+|\d+)$/i.test(remote.host);
   if (!remote.isSsh || !mayBeAlias || !existsSync(config)) return remote;
-  const settings = await run("ssh", ["-G", "-F", config, remote.host], env);
+  const settings = await runProgram("ssh", ["-G", "-F", config, remote.host], env);
   const read = (name: string) => new RegExp(`^${name} (.+)$`, "m").exec(settings)?.[1];
   return { ...remote, host: read("hostname") ?? remote.host, port: remote.port ?? read("port") };
-}
-
-/** The repository may be a stranger's, so git may fetch nothing for it, and so runs none of its commands. */
-const runGit = (env: NodeJS.ProcessEnv, git: string, ...args: string[]) =>
-  run("git", ["--no-replace-objects", `--git-dir=${git}`, ...args], {
-    ...env,
-    GIT_ALLOW_PROTOCOL: "",
-    GIT_NO_LAZY_FETCH: "1",
-    GIT_GRAFT_FILE: "",
-    GIT_COMMON_DIR: undefined,
-    GIT_OBJECT_DIRECTORY: undefined,
-  });
-
-/** Gives what a program prints, or nothing if it fails or is not installed. */
-function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<string> {
-  // Loaded here, since most hooks never come this far.
-  const { execFile } = process.getBuiltinModule("node:child_process");
-  // Windows would look for the program in the working folder.
-  const options = { cwd: tmpdir(), env, timeout: TIMEOUT_MS };
-  return new Promise<string>((settle) => {
-    execFile(program, args, { ...options, windowsHide: true }, (error, stdout) =>
-      settle(error ? "" : stdout.trim()),
-    );
-  }).catch(() => "");
 }

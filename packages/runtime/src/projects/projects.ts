@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { isAbsolute } from "node:path";
+import { isAbsolute, join } from "node:path";
 import {
   type Clock,
   coreFault,
@@ -12,7 +12,9 @@ import type { Database, Reader } from "@keelson/database";
 import type { Journal, Spool } from "@keelson/event-store";
 import type { FolderProjects } from "@keelson/memory";
 import type { KeelsonConfig } from "../config/config.js";
-import { isWithin, resolveLinks } from "../workplace/folders.js";
+import { findRepository } from "../workplace/find-repository.js";
+import { isWithin, readLines, resolveLinks } from "../workplace/folders.js";
+import { traceFiles } from "../workplace/removed-files.js";
 import {
   isInUse,
   isSameRepository,
@@ -113,6 +115,18 @@ export function createProjects({ database, journal, spool, now, config }: Projec
       const earlier = [...found, ...[used ?? [], waiting ?? []].flat().flatMap(readEarlier)];
       return mergeEarlier(earlier).filter(({ project }) => project !== used?.project);
     },
+
+    findCheckout(folder) {
+      const { top, main, git } = findRepository(folder) ?? {};
+      const [head = ""] = git ? readLines(join(git.own, "HEAD")) : [];
+      // A repository that keeps its refs in a table has the placeholder `.invalid` here.
+      return top
+        ? { top, main, branch: /^ref: refs\/heads\/([^.].{0,200})$/.exec(head)?.[1] }
+        : undefined;
+    },
+
+    traceFiles: (top, wanted) =>
+      traceFiles(findRepository(top) ?? { top, main: top }, wanted, config.gitEnv ?? process.env),
 
     async link(folder, project) {
       const { named, plain } = locate(folder);
