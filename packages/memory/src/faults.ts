@@ -11,6 +11,7 @@ export const memoryFault = defineFaults({
   nothing_to_store: "forbidden",
   repository_excluded: "forbidden",
   person_required: "forbidden",
+  not_shareable: "forbidden",
   own_write: "forbidden",
   rejected_before: "forbidden",
   redacted_before: "forbidden",

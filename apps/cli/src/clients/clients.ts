@@ -169,5 +169,5 @@ const DESCRIPTIONS = {
 export type ClientName = keyof typeof DESCRIPTIONS;
 export const CLIENT_NAMES = Object.keys(DESCRIPTIONS) as ClientName[];
 
-export const getClient = (name: ClientName): AgentClient =>
-  DESCRIPTIONS[name]({ env: process.env, home: homedir(), platform: process.platform });
+export const getClient = (name: ClientName, env = process.env): AgentClient =>
+  DESCRIPTIONS[name]({ env, home: homedir(), platform: process.platform });

@@ -1,4 +1,5 @@
 import type { HookPhase } from "../clients/client.js";
+import { getClient } from "../clients/clients.js";
 import type { Hook } from "./hook-host.js";
 import { locateClient } from "./locate-client.js";
 import type { HookPayload } from "./payload.js";
@@ -18,7 +19,9 @@ export function runMemoryHook(
     const place = locateClient(hook, payload);
     const caller = await keelson.host.identifyClient(place);
     if (caller.workplace?.excluded) return undefined;
-    const methods = keelson.as(caller);
+    const client = { name: hook.name, folder: getClient(hook.name, hook.env).folder };
+    const workplace = caller.workplace && { ...caller.workplace, client };
+    const methods = keelson.as({ ...caller, workplace });
     said.context = (await recallContext(phase, methods, hook, payload)) || undefined;
     await captureTurn(phase, (turn) => keelson.host.storeTurn(caller, turn), hook, payload);
     const { conversation } = payload;

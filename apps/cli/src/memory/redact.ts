@@ -75,6 +75,7 @@ const formatPreview = (output: OutputOf<"redact">) => [
     "  ",
   ),
   formatKept(output),
+  output.warning ?? [],
 ];
 
 export function formatRedaction(output: OutputOf<"redact">, project: string): Lines {
@@ -88,6 +89,7 @@ export function formatRedaction(output: OutputOf<"redact">, project: string): Li
     output.projects?.some((one) => one !== project) ? formatTouched(output) : [],
     formatKept(output),
     output.note ?? "",
+    output.warning ?? [],
     output.scrubbed
       ? []
       : "The text stays in SQLite's files until you run this again, or keelson mcp or serve has cleared it.",

@@ -1,4 +1,4 @@
-import { defineEvent } from "@keelson/core-contracts";
+import { defineEvent, Id } from "@keelson/core-contracts";
 import { UsageKept } from "@keelson/runs";
 import { z } from "zod";
 import { RecallEvaluated } from "../evaluating/receipt.js";
@@ -42,10 +42,18 @@ export const TextRedacted = defineEvent({
   payload: z.strictObject({ reason: z.string() }),
 });
 
+export const TeamTrusted = defineEvent({
+  type: "memory.team_trusted",
+  summary: "A person changed which of the team's memories are trusted. It has all their digests.",
+  ...packages,
+  payload: z.strictObject({ ids: z.array(Id) }),
+});
+
 /** The event types that memory writes. Pass them to the journal. */
 export const memoryEvents = [
   RecallEvaluated,
   TextRedacted,
+  TeamTrusted,
   MemoryWritten,
   WriteAnswered,
   SourceWritten,

@@ -2,6 +2,7 @@ import type { Caller } from "@keelson/core-contracts";
 import { allows, isOwnActor, isPermitted, isWithinCeiling } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
+import { isOthersProject } from "../scopes/personal-projects.js";
 import { isInAudience } from "./audience.js";
 import { isRecallable } from "./lifecycle.js";
 import { loadRecords, type StoredRecord } from "./records.js";
@@ -28,6 +29,7 @@ export function isInScope(caller: Caller, record: StoredRecord): boolean {
   return (
     isInAudience(caller, record) &&
     allows(grant.projects, record.project) &&
+    !isOthersProject(caller, record.project) &&
     isWithinCeiling(grant.sensitivity, record.sensitivity) &&
     (domain === undefined || allows(grant.domains, domain)) &&
     (endUser === undefined || endUser === onBehalfOf?.endUser || mayReachEveryEndUser(caller))

@@ -1,4 +1,4 @@
-import { isPermitted } from "@keelson/core-contracts";
+import { isPermitted, isPersonalProject } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { listIndexedProjects } from "../indexing/find.js";
 
@@ -14,7 +14,7 @@ export async function listProjects(from: ReadContext): Promise<string[]> {
     if (found.has(project)) continue;
     if (await hasEvents(from, project)) found.add(project);
   }
-  return [...found].sort();
+  return [...found].filter((project) => !isPersonalProject(project)).sort();
 }
 
 /** An erased project keeps its chain, the record of its erasure and its usage, and none of those counts. */

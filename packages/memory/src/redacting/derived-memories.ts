@@ -1,4 +1,4 @@
-import { toBatches } from "@keelson/core-contracts";
+import { isPersonalProject, toBatches } from "@keelson/core-contracts";
 import { extractContentTerms } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -87,9 +87,11 @@ export async function findCitingMemories(
   records: readonly Pick<StoredRecord, "id" | "project">[],
 ): Promise<StoredMemory[]> {
   const memories: StoredMemory[][] = [];
-  for (const project of new Set(records.map((record) => record.project))) {
+  // A personal memory may cite a record of any project.
+  const personal = (await listIndexedProjects(from)).filter(isPersonalProject);
+  for (const project of new Set([...records.map((record) => record.project), ...personal])) {
     const cited = records
-      .filter((record) => record.project === project)
+      .filter((record) => record.project === project || isPersonalProject(project))
       .map(({ id }) => facet.cites(id));
     for await (const some of toBatches(cited, 200)) {
       memories.push(await browseMemories(from, { project, facets: [some], everyEndUser: true }));

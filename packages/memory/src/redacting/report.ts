@@ -38,6 +38,7 @@ export const RedactionResult = WriteOutcome.extend({
     "In a preview: the people and end users whose records it changes.",
   ),
   preview: z.array(PreviewRow).optional().describe(`The first ${MAX_SHOWN} of each fate.`),
+  warning: z.string().optional().describe("The lines of the team's file that have the words."),
   unfinished: z
     .boolean()
     .optional()

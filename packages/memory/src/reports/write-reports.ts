@@ -1,4 +1,5 @@
 import { bodyOf } from "@keelson/artifact-store";
+import { isPersonalProject } from "@keelson/core-contracts";
 import { draft } from "@keelson/event-store";
 import type { BrowseRequest } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
@@ -57,6 +58,8 @@ export async function writeReports(
   let written = 0;
   for (const project of new Set([...(await listIndexedProjects(from)), ...busy.keys()])) {
     signal?.throwIfAborted();
+    // Whoever may read every project reads their reports.
+    if (isPersonalProject(project)) continue;
     // A report dated in the future, made while the clock was wrong, must not block all reports
     // until that date.
     const last = (await readLatestReports(from, project, 50)).find(

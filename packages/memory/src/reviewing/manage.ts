@@ -4,6 +4,7 @@ import { createPersonRequiredFault } from "../faults.js";
 import { describesProject } from "../model/labels.js";
 import type { StoredMemory, StoredSource } from "../model/records.js";
 import { isAuthor, mayReview } from "../model/visibility.js";
+import { isOwnPersonalProject } from "../scopes/personal-projects.js";
 import { getCurrentStatus, revise } from "../writing/revise.js";
 import { writeSourceStatus } from "../writing/write.js";
 import { lockRecords, requireChangeable, requireChangeableMemory } from "./changeable.js";
@@ -47,9 +48,13 @@ export async function retire(
 }
 
 /** An agent may retire untrusted memories and its own proposals, and may close any open loop. */
-function mayRetire({ caller }: WriteContext, memory: StoredMemory, action: "forget" | "expire") {
+export function mayRetire(
+  { caller }: WriteContext,
+  memory: StoredMemory,
+  action: "forget" | "expire",
+) {
   const { status, origin, body } = memory;
-  if (mayReview(caller)) return true;
+  if (mayReview(caller) || isOwnPersonalProject(caller, memory.project)) return true;
   if (status === "candidate" || status === "rejected") {
     return status === "candidate" && isAuthor(caller, memory);
   }

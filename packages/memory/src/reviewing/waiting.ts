@@ -4,6 +4,7 @@ import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
 import { loadMemories } from "../model/records.js";
 import { isReadable, mayReachEveryEndUser } from "../model/visibility.js";
+import { isOthersProject } from "../scopes/personal-projects.js";
 import { clipText } from "../text/sentences.js";
 
 /** Finds the index entries of the memories that wait for review, oldest first. */
@@ -14,6 +15,7 @@ export async function locateWaiting(from: ReadContext, only?: string) {
   };
   const found = [];
   for (const project of only === undefined ? await listIndexedProjects(from) : [only]) {
+    if (isOthersProject(from.caller, project)) continue;
     found.push((await browse(from, { project, ...filter })).items.reverse());
   }
   return found.flat().sort((a, b) => a.time - b.time);

@@ -1,6 +1,7 @@
 import {
   coreFault,
   highestSensitivity,
+  isPersonalProject,
   isPersonSpeaking,
   isTrustedOrigin,
   isWithinCeiling,
@@ -60,8 +61,8 @@ async function loadCitedRecords(from: ReadContext, { project, sources = [], quot
   const cited: { record: StoredRecord; quote?: string }[] = [];
   for (const id of new Set(sources)) {
     const record = await requireRecord(from, id);
-    if (record.project !== project || !isReadable(from.caller, record))
-      throw createNotFoundFault(id);
+    const isNear = record.project === project || [project, record.project].some(isPersonalProject);
+    if (!isNear || !isReadable(from.caller, record)) throw createNotFoundFault(id);
     const hasQuote = quote && normaliseText(record.body.text).includes(normaliseText(quote));
     cited.push({ record, quote: hasQuote ? quote : undefined });
   }

@@ -15,6 +15,14 @@ export function readText(path: string, maxMib = MAX_YAML_MIB): string {
   throw coreFault("input_too_large", `${path} may be at most ${maxMib} MiB. Make it smaller.`);
 }
 
+/** Reads as many whole lines as fit in a limit. */
+export function readWholeLines(path: string, maxBytes: number) {
+  const bytes = readStart(path, maxBytes + 1);
+  const isCut = bytes.length > maxBytes;
+  const end = isCut ? bytes.lastIndexOf("\n", maxBytes - 1) + 1 : bytes.length;
+  return { text: createTextDecoder().decode(bytes.subarray(0, end)), isCut };
+}
+
 /** Reads up to a limit, since a pipe states no size and may have no end. */
 function readStart(path: string, maxBytes: number): Buffer {
   const file = openSync(path, "r");

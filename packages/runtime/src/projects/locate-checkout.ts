@@ -8,7 +8,7 @@ import { findMainRemote, formatRemote, parseRemote } from "./remotes.js";
 
 /* What a few file reads tell about a folder. Every hook does this much, so it starts no process. */
 
-const PROJECT_FILE = ".keelson-project";
+export const PROJECT_FILE = ".keelson-project";
 const MAX_CONFIG_BYTES = 16 * 1024 * 1024;
 
 /** A repository's main checkout, or a plain folder that has a `.keelson-project`. */
