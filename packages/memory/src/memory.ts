@@ -1,6 +1,7 @@
 import type { Caller, Workplace } from "@keelson/core-contracts";
 import type { Transaction } from "@keelson/database";
 import type { Hit } from "@keelson/retrieval";
+import type { RecallHit } from "@keelson/runs";
 import type { Seen } from "@keelson/safety";
 import type { Summariser } from "./briefing/summarise.js";
 import {
@@ -52,7 +53,7 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf
    * their text.
    */
   locate(caller: Caller, question: RecallRequest, options?: RecallOptions): Promise<LocatedHits>;
-  read(caller: Caller, hits: readonly Hit[]): Promise<RecallResult[]>;
+  read(caller: Caller, hits: readonly RecallHit[]): Promise<RecallResult[]>;
   /**
    * Evidence for the checkpoint: first what is stored about a tool call's values, then the text of
    * given hits.

@@ -50,6 +50,10 @@ const RecallHit = z.object({
   end: z.int(),
   time: z.int(),
   score: z.number(),
+  /** The latest statement on the same subject, if this is an older one. */
+  later: z.object({ id: Id, time: z.int() }).optional(),
+  /** The memory that matched the query, if this one was found because it replaced that. */
+  replaced: Id.optional(),
 });
 /** Where a recalled passage is, and its score. */
 export type RecallHit = z.infer<typeof RecallHit>;

@@ -132,7 +132,11 @@ describe.each(contractEngines)("hybrid search on $name", (engine) => {
         isUp ? texts.map((text) => text.length) : Promise.reject(new Error("Down.")),
     };
     const texts = ["Owls hoot by day.", "Owls hoot at night, mostly."];
-    const { keelson } = await open(texts, { reranker, embedder: undefined });
+    const { keelson } = await open(texts, {
+      reranker,
+      embedder: undefined,
+      now: () => Date.UTC(2026, 0, 2),
+    });
 
     expect(await textsOf(keelson, "hoot owls")).toEqual(texts.toReversed());
     isUp = false;

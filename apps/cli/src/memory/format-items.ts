@@ -22,7 +22,7 @@ const quoteLines = (text: string) => text.split("\n").map((row) => `   │ ${row
 
 export function formatItem(item: MemoryItem, lead = ""): Lines {
   const { id, kind, type, origin, time, ref, line, speaker, role, text, status, rationale } = item;
-  const { waiting, outdated, conflicts = [], replaces = [], validUntil } = item;
+  const { waiting, outdated, later, conflicts = [], replaces = [], validUntil } = item;
   const named = ref && (line ? `${ref}:${line}` : truncate(item.title ?? ref, 30));
   const place = type ?? named ?? kind;
   const level = item.sensitivity === "internal" ? undefined : item.sensitivity;
@@ -39,12 +39,15 @@ export function formatItem(item: MemoryItem, lead = ""): Lines {
   ];
   const marks = [
     ...(waiting ? [`waits in project ${item.project}, because ${WAIT_REASONS[waiting]}`] : []),
-    ...replaces.map((other) => `would replace ${formatMention(other)}`),
+    ...replaces.map((other) => `${waiting ? "would replace" : "replaced"} ${formatMention(other)}`),
     ...conflicts.map((other) => `conflicts with ${formatMention(other)}`),
     ...(outdated
       ? [
           `outdated: ${outdated.status === "active" ? `see ${formatMention(outdated)}` : `${outdated.id} is ${outdated.status}`}`,
         ]
+      : []),
+    ...(later && !outdated
+      ? [`older than ${later.id} of ${toLocalDay(later.time)}, on the same subject`]
       : []),
     ...(type && Date.parse(time) > Date.now() ? ["does not hold yet"] : []),
     ...(validUntil && !outdated ? [`holds until ${toLocalDay(validUntil)}`] : []),

@@ -39,7 +39,10 @@ export async function answerFromState(
   return addConflictClaims(from, asking, items, { claims, partial: more > 0 });
 }
 
-/** Answers from memories, documents and messages. What has since been corrected is left out. */
+/**
+ * Answers from memories, documents and messages. What has since been corrected is left out,
+ * and what has been replaced answers only a question about the past.
+ */
 export async function answerFromRecall(
   { memory }: HistoryDeps,
   asking: AskContext,
@@ -47,10 +50,14 @@ export async function answerFromRecall(
 ): Promise<TierAnswer | undefined> {
   const { caller, project, question: query, now, timeZone, note } = asking;
   const request = { query, project, now, timeZone, limit: MAX_RECALLED };
-  const { hits, trace, people } = await memory.locate(caller, request);
+  const { hits, trace, people, tense } = await memory.locate(caller, request);
   const items = await memory.read(caller, hits);
   const evidence = items
-    .filter((item) => !item.outdated && !isAboutSomeoneElse(item, people))
+    .filter(
+      (item) =>
+        (!item.outdated || (tense !== "present" && wasReplaced(item))) &&
+        !isAboutSomeoneElse(item, people),
+    )
     .map(toItemEvidence)
     .filter(({ by }) => by === "user" || by === "memory" || !isAboutUserSpeech(query));
 
@@ -69,6 +76,9 @@ export async function answerFromRecall(
   const found = await composeOrQuote(asking, evidence, mayQuote ? fitting : []);
   return found && addConflictClaims(memory.readAs(caller), asking, items, found);
 }
+
+/** A corrected wording keeps its memory's id, and was never true. */
+const wasReplaced = ({ id, kind, outdated }: Item) => kind === "memory" && outdated?.id !== id;
 
 /**
  * What Ben says about himself does not answer a question about Ana. Nor does a statement about Ben

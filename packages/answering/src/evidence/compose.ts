@@ -36,7 +36,7 @@ export async function composeClaims(
   const claims: Claim[] = [];
   let rejected = 0;
   for await (const chunk of toBatches(evidence, limits.recordsPerCall)) {
-    const context = chunk.map(({ by, name, time, text, origin, sensitivity }, at) => ({
+    const context = chunk.map(({ by, name, time, text, origin, sensitivity, caveat }, at) => ({
       origin,
       sensitivity,
       text: JSON.stringify({
@@ -44,6 +44,7 @@ export async function composeClaims(
         by,
         name,
         time: time && formatLocalTime(time, timeZone),
+        caveat,
         text: clipText(text, MAX_RECORD_CHARACTERS, question),
       }),
     }));

@@ -32,6 +32,10 @@ export interface CitableRecord {
   readonly ref?: string;
   /** The conversation that a message belongs to. */
   readonly conversation?: string;
+  /** Why it may not hold now, such as "since replaced". */
+  readonly caveat?: string;
+  /** The wording that it replaced, which says what it is about. */
+  readonly formerText?: string;
 }
 
 /** A record that supports a claim, with a quotation from it. */
@@ -73,7 +77,15 @@ export function toItemEvidence(item: Item): CitableRecord {
     text: rationale ? `${text}\n${rationale}` : text,
     name: name ?? undefined,
     ref: ref ?? undefined,
+    caveat: describeCaveat(item),
+    formerText: item.replaces?.[0]?.text,
   };
+}
+
+function describeCaveat({ outdated, status, later }: Item): string | undefined {
+  if (outdated) return "since replaced";
+  if (status === "stale") return "since ended";
+  return later && "older than another on the subject";
 }
 
 export function toEventEvidence(report: ReportedEvent): CitableRecord {

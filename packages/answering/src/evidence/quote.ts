@@ -36,7 +36,7 @@ export function quoteAsClaim(
   evidence: CitableRecord,
   { question, timeZone }: { question: string; timeZone?: string },
 ): Claim {
-  const { by, name, time, origin } = evidence;
+  const { by, name, time, origin, caveat } = evidence;
   const citation = cite(evidence, question);
   const author =
     by === "user" && !isTrustedOrigin(origin) ? "Reported as a user's words" : AUTHORS[by];
@@ -45,6 +45,7 @@ export function quoteAsClaim(
     name && ` (${/^[\p{L}\p{M}\p{N} ./_-]+$/u.test(name) ? name : JSON.stringify(name)})`,
     time && `, ${formatLocalTime(time, timeZone)}`,
     !isTrustedOrigin(origin) && `, origin ${origin}`,
+    caveat && `, ${caveat}`,
   ];
   return {
     text: `${lead.filter(Boolean).join("")}: ${JSON.stringify(citation.quote)}`,

@@ -19,10 +19,10 @@ export function extractNameTerms(text: string): string[] {
     .filter((term) => telling.has(term));
 }
 
-/** Returns the terms of a record's text, of its author's name and of the people that it is about. */
-export const extractRecordTerms = ({ text, name = "", about = [] }: CitableRecord) =>
+/** Returns the terms of a record's text, of what it replaced, of its author's name and of the people that it is about. */
+export const extractRecordTerms = ({ text, name = "", about = [], formerText }: CitableRecord) =>
   new Set([
-    ...analyse([text, ...about].join("\n")),
+    ...analyse([text, formerText, ...about].join("\n")),
     ...extractContentTerms(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ")),
     ...extractKeyTerms(text),
   ]);

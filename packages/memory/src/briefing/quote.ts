@@ -12,7 +12,7 @@ export function quoteText(text: string, length: number, query?: string): string 
 
 /** An item as a line of a brief: what it says, then where that came from. */
 export function formatItemLine(item: Item, length: number, query?: string): string {
-  const { id, text, rationale, origin, time, conflicts = [], outdated } = item;
+  const { id, text, rationale, origin, time, conflicts = [], outdated, later, validUntil } = item;
   const because = rationale ? `, because ${quoteText(rationale, length)}` : "";
   const marks = [
     ...conflicts.map((other) => ` CONFLICTS with ${formatRelated(other)}.`),
@@ -21,6 +21,10 @@ export function formatItemLine(item: Item, length: number, query?: string): stri
           ` OUTDATED${outdated.text && outdated.text !== text && outdated.status === "active" ? `, now ${formatRelated(outdated)}` : ""}.`,
         ]
       : []),
+    ...(!outdated && item.status === "stale" && validUntil
+      ? [` ENDED on ${toLocalDay(validUntil)}.`]
+      : []),
+    ...(later && !outdated ? [` OLDER than ${later.id} of ${toLocalDay(later.time)}.`] : []),
   ];
   // Trusted text shows no confidence, because what a person said holds until they withdraw it.
   const sure =

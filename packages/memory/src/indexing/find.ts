@@ -29,6 +29,12 @@ export function browse({ index, reader, caller }: ReadContext, request: BrowseRe
   return index.browse(reader, caller.grant, { ...request, ...toCustomerFilter(caller) });
 }
 
+/** Whether a project has a memory that no longer holds. Most have none, which saves searching for one. */
+export async function hasEndedMemories(from: ReadContext, project: string): Promise<boolean> {
+  const ended = { project, endedBy: from.now(), facets: [[facet.ends]], limit: 1 };
+  return (await browse(from, ended)).items.length > 0;
+}
+
 function toCustomerFilter(caller: Caller) {
   const except = listAudiences(caller)?.map(facet.audience);
   return {

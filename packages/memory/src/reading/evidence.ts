@@ -12,7 +12,7 @@ const MAX_SEARCHES = 40;
 const PIECE = /[\s\S]{1,400}(?=\s|$)|[\s\S]{1,400}/g;
 
 /**
- * Converts an item to the checkpoint's evidence. An outdated item is downgraded, so that it cannot
+ * Converts an item to the checkpoint's evidence. An item that no longer holds is downgraded, so that it cannot
  * vouch for a value.
  */
 export function toEvidence({
@@ -23,12 +23,16 @@ export function toEvidence({
   domain = "",
   conversation = "",
   outdated,
+  status = "active",
 }: Item): Seen {
   return {
     kind: "memory",
     id,
     text,
-    origin: outdated && origin !== "external" ? "agent" : origin,
+    origin:
+      (outdated || status === "stale" || status === "superseded") && origin !== "external"
+        ? "agent"
+        : origin,
     sensitivity: highestSensitivity(
       sensitivity,
       SENSITIVE_DOMAINS.includes(domain) ? "private" : "public",

@@ -55,7 +55,14 @@ export const Item = z.object({
     .optional()
     .describe("Up to 1, if independent sources bear it out. It decays."),
   waiting: ReviewReason.optional().describe("Why it waits for a person."),
-  replaces: z.array(RelatedMemory).optional().describe("What accepting it would retire."),
+  replaces: z
+    .array(RelatedMemory)
+    .optional()
+    .describe("What accepting it would retire, or what it replaced, if that is what matched."),
+  later: z
+    .object({ id: z.string(), time: Time })
+    .optional()
+    .describe("A later statement on the same subject, which may have replaced it."),
   conflicts: z.array(RelatedMemory).optional().describe("Memories that seem to contradict it."),
   outdated: RelatedMemory.optional().describe(
     "What it says no longer holds. This is what stands now.",

@@ -1,7 +1,7 @@
 import { extractContentTerms } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse, loadHitRecords, search } from "../indexing/find.js";
+import { browse, hasEndedMemories, loadHitRecords, search } from "../indexing/find.js";
 import type { MemoryBody } from "../model/kinds.js";
 import { isMemory, loadMemories, loadVersion, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
@@ -50,9 +50,9 @@ async function findRetiredWordings(
   ids: string[],
   query?: string,
 ) {
-  const ended = { project, endedBy: from.now(), facets: [[facet.ends]] };
-  if ((await browse(from, { ...ended, limit: 1 })).items.length === 0) return [];
+  if (!(await hasEndedMemories(from, project))) return [];
 
+  const ended = { project, endedBy: from.now(), facets: [[facet.ends]] };
   const citing = { ...ended, facets: [[facet.ends], ids.map(facet.cites)], limit: MAX_RETIRED };
   const hits = [
     ...(await browse(from, citing)).items,

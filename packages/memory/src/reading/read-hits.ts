@@ -1,4 +1,6 @@
+import { toIso } from "@keelson/core-contracts";
 import type { Hit } from "@keelson/retrieval";
+import type { RecallHit } from "@keelson/runs";
 import type { ReadContext } from "../deps.js";
 import { toIds } from "../indexing/find.js";
 import { computeConfidence } from "../knowing/confidence.js";
@@ -31,7 +33,7 @@ export interface ReadHitsOptions {
  */
 export async function readHits(
   from: ReadContext,
-  hits: readonly Hit[],
+  hits: readonly RecallHit[],
   { query, forgotten = false }: ReadHitsOptions = {},
 ): Promise<RecallResult[]> {
   const { caller } = from;
@@ -39,15 +41,20 @@ export async function readHits(
   const mayRead = (record: StoredRecord) =>
     isReadable(caller, record) || (forgotten && mayReview(caller) && isInScope(caller, record));
 
-  const found: { item: RecallResult; record: StoredRecord; isEarlier: boolean }[] = [];
+  const found: { item: RecallResult; record: StoredRecord; hit: RecallHit; isEarlier: boolean }[] =
+    [];
   for (const hit of hits) {
     const record = records.get(hit.id);
     if (!record || !mayRead(record)) continue;
     const shown =
       record.kind === "message" ? record : await loadVersion(from, record, hit.version ?? "");
     if (!shown || !isInScope(caller, shown)) continue;
-    const item = { ...toItem(shown, from.now(), hit), score: Math.round(hit.score * 1000) / 1000 };
-    found.push({ item, record, isEarlier: shown.body.text !== record.body.text });
+    const item: RecallResult = {
+      ...toItem(shown, from.now(), hit),
+      score: Math.round(hit.score * 1000) / 1000,
+    };
+    if (hit.later) item.later = { id: hit.later.id, time: toIso(hit.later.time) };
+    found.push({ item, record, hit, isEarlier: shown.body.text !== record.body.text });
   }
 
   const current = found.flatMap(({ record, isEarlier }) =>
@@ -55,10 +62,10 @@ export async function readHits(
   );
   const conflicts = await findCurrentConflicts(from, current);
   const directory = found.length > 0 && (await loadDirectory(from));
-  for (const { item, record, isEarlier } of found) {
+  for (const { item, record, hit, isEarlier } of found) {
     if (directory) Object.assign(item, linkPeople(directory, item, record));
     if (!isMemory(record)) continue;
-    Object.assign(item, await readMarks(from, record, isEarlier, conflicts.get(record.id)));
+    Object.assign(item, await readMarks(from, record, hit, isEarlier, conflicts.get(record.id)));
   }
   await markOutdated(
     from,
@@ -90,6 +97,7 @@ export function toWholeHit(record: StoredRecord): Hit {
 async function readMarks(
   from: ReadContext,
   memory: StoredMemory,
+  hit: RecallHit,
   isEarlier: boolean,
   conflicts: readonly StoredMemory[] = [],
 ): Promise<Partial<Item>> {
@@ -98,7 +106,7 @@ async function readMarks(
   const latest = await findLatestReplacement(from, memory);
   const replaced = await loadMemories(
     from,
-    memory.status === "candidate" ? memory.body.supersedes : [],
+    memory.status === "candidate" ? memory.body.supersedes : hit.replaced ? [hit.replaced] : [],
   );
   const replaces = related(replaced.filter((other) => isInScope(from.caller, other)));
   const confidence = isEarlier ? undefined : await computeConfidence(from, memory);

@@ -7,19 +7,28 @@ import {
   Sensitivity,
   TimeZone,
 } from "@keelson/core-contracts";
-import type { Found } from "@keelson/retrieval";
-import { type EntryFilter, RankingSignal, type SearchStage, SearchTrace } from "@keelson/retrieval";
+import type { Found, Search } from "@keelson/retrieval";
+import {
+  describeStage,
+  type EntryFilter,
+  RankingSignal,
+  type SearchStage,
+  SearchTrace,
+} from "@keelson/retrieval";
+import type { RecallHit } from "@keelson/runs";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { createQueryEmbedder } from "../embedding/embed-query.js";
 import { RERANKED, rerank } from "../embedding/rerank.js";
 import { facet } from "../indexing/facets.js";
-import { search } from "../indexing/find.js";
+import { hasEndedMemories, search } from "../indexing/find.js";
 import { loadDirectory } from "../people/directory.js";
 import { appendNames, findMentions, PersonMention } from "../people/mentions.js";
 import { ItemFilters, toFilterFacets } from "./filters.js";
 import { RecallResult } from "./item.js";
 import { readHits } from "./read-hits.js";
+import { COMPARED, orderByTime } from "./recency/order-by-time.js";
+import { readTense, type Tense } from "./recency/tense.js";
 
 /** A query, and the filters for its results. */
 export const RecallRequest = z.strictObject({
@@ -49,17 +58,22 @@ export const RecallResponse = z.object({
 export type RecallResponse = z.infer<typeof RecallResponse>;
 
 /** The signals and stages that recall can switch off, to measure what each is worth. */
-export const Ablation = z.enum([...RankingSignal.options, "vectors", "cross_encoder"]);
+export const Ablation = z.enum([...RankingSignal.options, "vectors", "cross_encoder", "recency"]);
 
 export interface RecallOptions {
   /** The query is private, so it is sent only to a local embedder. */
   readonly isPrivate?: boolean;
   /** Facets that a result must not have. */
   readonly without?: readonly string[];
+  /** Facets of which a result must have one. */
+  readonly within?: readonly string[];
   readonly ignoring?: readonly z.infer<typeof Ablation>[];
 }
 
-export interface LocatedHits extends Found {
+export interface LocatedHits extends Pick<Found, "trace"> {
+  readonly hits: RecallHit[];
+  /** Whether the query asks about the present or the past. */
+  readonly tense: Tense;
   readonly people: PersonMention[];
 }
 
@@ -67,7 +81,7 @@ export interface LocatedHits extends Found {
 export async function locate(
   given: ReadContext,
   question: RecallRequest,
-  { without, ignoring = [], isPrivate }: RecallOptions = {},
+  { without, within, ignoring = [], isPrivate }: RecallOptions = {},
 ): Promise<LocatedHits> {
   const { project, limit, now, timeZone, sensitivity } = question;
   const from = narrowSensitivity(given, sensitivity);
@@ -79,18 +93,19 @@ export async function locate(
     staysHere || ignoring.includes("vectors") || query.trim() === "" ? undefined : from.embedder;
   const reranker = ignoring.includes("cross_encoder") ? undefined : from.reranker;
 
-  const { hits, trace } = await search(from, {
+  const request = {
     query,
     project,
     now,
     timeZone,
     without,
     countsVisibleOnly: true,
-    ...(await buildFilter(from, question)),
-    limit: reranker ? Math.max(limit, RERANKED) : limit,
+    ...(await buildFilter(from, question, within)),
+    limit: Math.max(limit, reranker ? RERANKED : COMPARED),
     ignoring: RankingSignal.options.filter((signal) => ignoring.includes(signal)),
     embed: embedder && createQueryEmbedder(embedder, query),
-  });
+  };
+  const { hits, terms, trace, tense } = await searchInTense(from, question, request);
   const reranked =
     reranker && hits.length > 1 ? await rerank(from, reranker, query, hits) : undefined;
   const note = staysHere
@@ -99,7 +114,26 @@ export async function locate(
   const off: SearchStage[] =
     from.embedder && !staysHere ? [] : [{ stage: "vectors", status: "skipped", note }];
   const stages = [...trace.stages, ...off, ...(reranked ? [reranked.stage] : [])];
-  return { hits: (reranked?.hits ?? hits).slice(0, limit), trace: { ...trace, stages }, people };
+  const ranked = reranked?.hits ?? hits;
+  const ordered: RecallHit[] =
+    tense === "past" || ignoring.includes("recency")
+      ? ranked
+      : await orderByTime(from, request, { hits: ranked, terms }, tense);
+  if (ordered.some(({ later, replaced }) => later ?? replaced))
+    stages.push(describeStage("recency", ordered));
+  return { hits: ordered.slice(0, limit), tense, trace: { ...trace, stages }, people };
+}
+
+/** A question about the past also finds the memories that no longer hold. */
+async function searchInTense(from: ReadContext, question: RecallRequest, request: Search) {
+  const found = await search(from, request);
+  const ends = (found.trace.periods ?? []).map(({ to }) => Date.parse(to));
+  const tense = readTense(question.query, ends, question.now ?? from.now());
+  const looksBack =
+    tense !== "present" && question.asOf === undefined && question.status === undefined;
+  return looksBack && (await hasEndedMemories(from, question.project))
+    ? { ...(await search(from, { ...request, openAt: undefined })), tense }
+    : { ...found, tense };
 }
 
 function narrowSensitivity(from: ReadContext, sensitivity: Sensitivity | undefined): ReadContext {
@@ -111,11 +145,13 @@ function narrowSensitivity(from: ReadContext, sensitivity: Sensitivity | undefin
 async function buildFilter(
   from: ReadContext,
   question: RecallRequest,
+  within: readonly string[] | undefined,
 ): Promise<Omit<EntryFilter, "project">> {
   const now = from.now();
   const { status } = question;
   const { asOf, since, until } = parseDates(question);
   const facets = await toFilterFacets(from, question);
+  if (within) facets.push([...within]);
   if (status)
     facets.push([facet.kind("memory")], [facet.status(status === "stale" ? "active" : status)]);
   const ends = [asOf, until].filter((time) => time !== undefined);

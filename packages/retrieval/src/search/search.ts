@@ -31,7 +31,7 @@ export interface Search extends EntryFilter, QueryRequest {
 export interface Found {
   readonly hits: Hit[];
   /** The query's terms that were found, other than speakers' names, and what each weighs. */
-  readonly terms?: readonly Pick<PlannedTerm, "term" | "forms" | "weight" | "isKeyTerm">[];
+  readonly terms: readonly Pick<PlannedTerm, "term" | "forms" | "weight" | "isKeyTerm">[];
   /** Each stage of the trace includes its best candidates. */
   readonly trace: Omit<SearchTrace, "stages"> & { stages: SearchStage[] };
 }

@@ -1,3 +1,4 @@
+import { toLocalDay } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import { buildPath } from "../page.js";
 import { IdLink, Meta, Quote, Tag, Time } from "../parts/parts.js";
@@ -45,6 +46,12 @@ export const ItemCard = ({ item, isLinked = true }: { item: MemoryItem; isLinked
     {item.outdated && (
       <p class="mark">
         Outdated by <Mention {...item.outdated} />
+      </p>
+    )}
+    {item.later && !item.outdated && (
+      <p class="mark">
+        Older than{" "}
+        <IdLink id={item.later.id} text={`a statement of ${toLocalDay(item.later.time)}`} />
       </p>
     )}
     <Meta>

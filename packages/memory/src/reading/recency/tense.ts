@@ -1,0 +1,46 @@
+/**
+ * The time that a question is about:
+ *
+ * - `present`: what holds now. A query with no sign of another time is about that.
+ * - `past`: something that happened, or held, at some time.
+ * - `former`: what held before things changed.
+ */
+export type Tense = "present" | "past" | "former";
+
+const compileWords = (words: string) =>
+  new RegExp(`(?<![\\p{L}\\p{N}_./-])(?:${words})(?![\\p{L}\\p{N}_/-])`, "iu");
+
+/* Each list is English, then German, French, Spanish, Portuguese, Italian and Dutch. */
+
+const FORMER = compileWords(
+  [
+    "(?<!(?:is|are|be|been|was|were|get|got) )used to|use to|previously|formerly|originally|initially|at first|back then",
+    "(?:before|earlier)(?=\\W*$)|(?:my|our|the) (?:old|former|previous|original|earlier)(?! (?:conversation|chat|session|discussion))",
+    "früher|vorher|zuvor|damals|ursprünglich|auparavant|autrefois|anteriormente|antigamente|in precedenza|vroeger|voorheen",
+    "(?:avant|antes|prima)(?=\\W*$)",
+  ].join("|"),
+);
+const PAST = compileWords(
+  [
+    "did(?:n['’]t)?|was(?:n['’]t)? (?!ist|sind|soll|muss|kann)\\S+|were(?:n['’]t)?|had|ago|happened|ever|history",
+    "war|waren|hatten?|wurden?|étai(?:s|t|ent)|avai(?:s|t|ent)|era|eran|eram|fue|foi|había|aveva|hadden",
+  ].join("|"),
+);
+/** "What did we decide?" asks for the decision that stands. */
+const PRESENT = compileWords(
+  [
+    "now|nowadays|current(?:ly)?|latest|still|these days|at the moment",
+    "did (?:we|I|you) (?:decide|agree|settle|choose|pick|switch|move)(?! (?:from|away))",
+    "jetzt|aktuell\\p{L}*|maintenant|actuel\\p{L}*|ahora|actual(?:mente)?|agora|atual(?:mente)?|adesso|attual\\p{L}*|huidige?",
+  ].join("|"),
+);
+const ASKS_FOR_TIME = /^\W*(?:when|why|how long)\b/i;
+
+/** Reads a question's tense from its words. `periodEnds` are the ends of the periods that it names. */
+export function readTense(question: string, periodEnds: readonly number[], now: number): Tense {
+  if (periodEnds.length > 0 && periodEnds.every((end) => end <= now)) return "past";
+  const isPast = PAST.test(question);
+  if (PRESENT.test(question) && !(isPast && ASKS_FOR_TIME.test(question))) return "present";
+  if (FORMER.test(question)) return "former";
+  return isPast ? "past" : "present";
+}
