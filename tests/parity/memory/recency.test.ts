@@ -142,7 +142,7 @@ describe.each(engines)("recall over time on $name", (engine) => {
       { text: expect.stringMatching(/since replaced.*Paris/) },
     ]);
 
-    await keelson.forget({ ids: [id] });
+    await keelson.manage({ action: "forget", ids: [id], reason: "Noise." });
     expect(await textsOf(keelson, "Where is our office?")).toEqual([]);
   });
 

@@ -1,3 +1,4 @@
+import { isTrustedOrigin } from "@keelson/core-contracts";
 import { extractContentTerms } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -6,7 +7,7 @@ import type { MemoryBody } from "../model/kinds.js";
 import { isMemory, loadMemories, loadVersion, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
 import { isLikelyContradiction } from "../text/contradiction.js";
-import { measureCoverage, splitSentences } from "../text/sentences.js";
+import { measureCoverage, normaliseText, splitSentences } from "../text/sentences.js";
 import type { Item } from "./item.js";
 import { toRelatedMemory } from "./related.js";
 
@@ -89,11 +90,18 @@ export async function findLatestReplacement(
 
 /** Whether a passage or a message states the old wording, and not the one that replaced it. */
 function isStatingRetired(
-  { id, text, endUser }: Pick<Item, "id" | "text" | "endUser">,
+  { id, text, endUser, origin, time }: Item,
   { said, current }: RetiredWording,
 ) {
   // What one customer has taken back says nothing about what is shared.
   if (said.endUser !== undefined && said.endUser !== endUser) return false;
+  // What was replaced may hold again: a later memory has brought it back, or a person has said it since.
+  if (said.supersededBy) {
+    const isBack =
+      current.status === "active" && normaliseText(current.body.text) === normaliseText(said.text);
+    const isSaidSince = isTrustedOrigin(origin) && Date.parse(time) > (said.validUntil ?? Infinity);
+    if (isBack || isSaidSince) return false;
+  }
   const old = extractContentTerms(said.text);
   const isCited = said.sources.some((source) => source.id === id);
   if (!isCited && (old.length < 2 || measureCoverage(old, text) < 0.75)) return false;

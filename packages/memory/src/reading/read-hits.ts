@@ -69,7 +69,7 @@ export async function readHits(
   }
   await markOutdated(
     from,
-    found.flatMap(({ item }) => (item.kind === "memory" ? [] : item)),
+    found.flatMap(({ item }) => (item.kind === "memory" && !item.role ? [] : item)),
     query,
   );
   return found.map(({ item }) => item);

@@ -136,7 +136,10 @@ async function searchInTense(from: ReadContext, question: RecallRequest, request
     : { ...found, tense };
 }
 
-function narrowSensitivity(from: ReadContext, sensitivity: Sensitivity | undefined): ReadContext {
+export function narrowSensitivity(
+  from: ReadContext,
+  sensitivity: Sensitivity | undefined,
+): ReadContext {
   const { caller } = from;
   if (!sensitivity || !isWithinCeiling(caller.grant.sensitivity, sensitivity)) return from;
   return { ...from, caller: { ...caller, grant: { ...caller.grant, sensitivity } } };
@@ -166,7 +169,7 @@ async function buildFilter(
 }
 
 /** The request's schema leaves these as text, because a date with no time depends on `timeZone`. */
-function parseDates({ asOf, since, until, timeZone }: RecallRequest) {
+export function parseDates({ asOf, since, until, timeZone }: RecallRequest) {
   if ((asOf ?? since ?? until) === undefined) return {};
   const start = buildLocalInstantSchema("start", timeZone).optional();
   const end = buildLocalInstantSchema("end", timeZone).optional();

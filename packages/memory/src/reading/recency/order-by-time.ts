@@ -55,10 +55,9 @@ export async function orderByTime(
   const [first] = hits;
   const record = first && records.get(first.id);
   const leads = tense === "present" && record && isOvertaken({ hit: first, record }, latest);
+  const rivalHits = new Set(rivals.map(({ hit }) => hit));
   const place =
-    leads || !hits.includes(latest.hit)
-      ? 0
-      : hits.findIndex((hit) => rivals.some((one) => one.hit === hit));
+    leads || !hits.includes(latest.hit) ? 0 : hits.findIndex((hit) => rivalHits.has(hit));
   const ordered = new Set([...hits.slice(0, place), ...lifted.map(({ hit }) => hit), ...hits]);
 
   const later = { id: latest.hit.id, time: getStatedTime(latest) };
