@@ -42,6 +42,30 @@ describe.each(engines)("recall over time on $name", (engine) => {
     );
   });
 
+  it.each([
+    [
+      "Which test runner do we use?",
+      "Always use jest as the test runner.",
+      "heads up, we moved to vitest as our test runner",
+    ],
+    [
+      "test timeout",
+      "Set the test timeout to 30 seconds.",
+      "Make the test timeout a minute, since CI is slower than we thought.",
+    ],
+    [
+      "Quelle est mon adresse ?",
+      "Mon adresse est rue Haute.",
+      "Ma nouvelle adresse est rue Basse, au troisième étage à gauche.",
+    ],
+  ])("answers %j with the later of two statements", async (query, earlier, later) => {
+    const { keelson, say } = await open(engine);
+    await say(1, earlier);
+    await say(3, later);
+
+    expect(await textsOf(keelson, query)).toEqual([later, earlier]);
+  });
+
   it("still finds the past", async () => {
     const { keelson, say } = await open(engine);
     await say(1, NEW.replace("Norwegian", "English"));

@@ -1,5 +1,6 @@
 import { analyse, type Found } from "@keelson/retrieval";
 import { splitSentences } from "../../text/sentences.js";
+import { compileWords } from "./compile-words.js";
 
 /** What a question is about: its terms, and each pair of neighbouring words that has a key term. */
 export interface Subject {
@@ -24,8 +25,12 @@ const COMPOUND_SHARE = 0.15;
 /** What coverage is worth if it takes the sentence before too: "About the deploys. We now do them on Mondays." */
 const WITH_PREVIOUS = 0.85;
 
-const CHANGE =
-  /\b(?:from now on|going forward|no longer|any ?more|instead|now|actually|(?:switch|mov|chang|updat|migrat|replac|transition)(?:ed|ing))\b/i;
+const CHANGE = compileWords(
+  "from now on|going forward|no longer|any ?more|instead|now|actually|(?:my|our) new",
+  "(?:switch|mov|chang|updat|migrat|replac|transition)(?:ed|ing)",
+  "jetzt|ab sofort|nicht mehr|(?:meine?|unsere?) neue[rs]?|maintenant|désormais|(?:ma|mon|notre) nouve\\p{L}+",
+  "ahora|ya no|(?:mi|nuestr[oa]) nuev[oa]|agora|adesso|d['’]ora in poi|voortaan",
+);
 const RULE =
   /\b(?:always|never|every|prefer\w*|should|must|rule|policy|convention|decided|make sure|ensure|recommend|avoid|stop|don['’]?t|do not|(?:want|need|like) you to|us(?:e|es|ing))\b/i;
 /** A remark about one occasion, a guess, or a look back. */
@@ -79,9 +84,12 @@ function measureSubject({ terms, pairs }: Subject, words: readonly string[]) {
   const isTerm = (word: string) => terms.some(({ term }) => term === word);
   const compounds = pairs.filter((pair) => pair.every(isTerm));
   const apart = compounds.filter((pair) => !hasPair(pair)).length / Math.max(compounds.length, 1);
-  const weigh = (some: Subject["terms"]) => some.reduce((sum, { weight }) => sum + weight, 0);
   return {
     coverage: (weigh(shared) / weigh(terms)) * (1 - COMPOUND_SHARE * apart),
     hasPhrase: pairs.some(hasPair),
   };
 }
+
+/** In a small project, the word that two statements share is a common one. So each key term weighs at least 1. */
+const weigh = (terms: Subject["terms"]) =>
+  terms.reduce((sum, { weight, isKeyTerm }) => sum + weight + Number(isKeyTerm), 0);

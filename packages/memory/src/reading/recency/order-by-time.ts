@@ -17,7 +17,7 @@ import type { Tense } from "./tense.js";
 
 /** How many of the best hits are compared by time, and the share of the best score that each needs. */
 export const COMPARED = 30;
-const MIN_SCORE = 0.4;
+const MIN_SCORE = 0.3;
 /** With this much of the question, the latest statement also goes ahead of an older hit that states nothing. */
 const LEADING_COVERAGE = 0.8;
 /** How many statements move up. More than one, since the very latest may be on a neighbouring subject. */

@@ -1,3 +1,5 @@
+import { compileWords } from "./compile-words.js";
+
 /**
  * The time that a question is about:
  *
@@ -7,32 +9,23 @@
  */
 export type Tense = "present" | "past" | "former";
 
-const compileWords = (words: string) =>
-  new RegExp(`(?<![\\p{L}\\p{N}_./-])(?:${words})(?![\\p{L}\\p{N}_/-])`, "iu");
-
 /* Each list is English, then German, French, Spanish, Portuguese, Italian and Dutch. */
 
 const FORMER = compileWords(
-  [
-    "(?<!(?:is|are|be|been|was|were|get|got) )used to|use to|previously|formerly|originally|initially|at first|back then",
-    "(?:before|earlier)(?=\\W*$)|(?:my|our|the) (?:old|former|previous|original|earlier)(?! (?:conversation|chat|session|discussion))",
-    "früher|vorher|zuvor|damals|ursprünglich|auparavant|autrefois|anteriormente|antigamente|in precedenza|vroeger|voorheen",
-    "(?:avant|antes|prima)(?=\\W*$)",
-  ].join("|"),
+  "(?<!(?:is|are|be|been|was|were|get|got) )used to|use to|previously|formerly|originally|initially|at first|back then",
+  "(?:before|earlier)(?=\\W*$)|(?:my|our|the) (?:old|former|previous|original|earlier)(?! (?:conversation|chat|session|discussion))",
+  "früher|vorher|zuvor|damals|ursprünglich|auparavant|autrefois|anteriormente|antigamente|in precedenza|vroeger|voorheen",
+  "(?:avant|antes|prima)(?=\\W*$)",
 );
 const PAST = compileWords(
-  [
-    "did(?:n['’]t)?|was(?:n['’]t)? (?!ist|sind|soll|muss|kann)\\S+|were(?:n['’]t)?|had|ago|happened|ever|history",
-    "war|waren|hatten?|wurden?|étai(?:s|t|ent)|avai(?:s|t|ent)|era|eran|eram|fue|foi|había|aveva|hadden",
-  ].join("|"),
+  "did(?:n['’]t)?|was(?:n['’]t)? (?!ist|sind|soll|muss|kann)\\S+|were(?:n['’]t)?|had|ago|happened|ever|history",
+  "war|waren|hatten?|wurden?|étai(?:s|t|ent)|avai(?:s|t|ent)|era|eran|eram|fue|foi|había|aveva|hadden",
 );
 /** "What did we decide?" asks for the decision that stands. */
 const PRESENT = compileWords(
-  [
-    "now|nowadays|current(?:ly)?|latest|still|these days|at the moment",
-    "did (?:we|I|you) (?:decide|agree|settle|choose|pick|switch|move)(?! (?:from|away))",
-    "jetzt|aktuell\\p{L}*|maintenant|actuel\\p{L}*|ahora|actual(?:mente)?|agora|atual(?:mente)?|adesso|attual\\p{L}*|huidige?",
-  ].join("|"),
+  "now|nowadays|current(?:ly)?|latest|still|these days|at the moment",
+  "did (?:we|I|you) (?:decide|agree|settle|choose|pick|switch|move)(?! (?:from|away))",
+  "jetzt|aktuell\\p{L}*|maintenant|actuel\\p{L}*|ahora|actual(?:mente)?|agora|atual(?:mente)?|adesso|attual\\p{L}*|huidige?",
 );
 const ASKS_FOR_TIME = /^\W*(?:when|why|how long)\b/i;
 
