@@ -21,7 +21,7 @@ const MIN_SCORE = 0.3;
 /** With this much of the question, the latest statement also goes ahead of an older hit that states nothing. */
 const LEADING_COVERAGE = 0.8;
 /** How many statements move up. More than one, since the very latest may be on a neighbouring subject. */
-const LIFTED = 3;
+const LIFTED = 2;
 const QUESTION = /[?？]\W{0,3}$|^\W{0,3}(?:what|which|who|where|when|how)\b/i;
 
 /**
