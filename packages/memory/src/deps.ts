@@ -4,6 +4,7 @@ import type { Database, Reader, Transaction } from "@keelson/database";
 import type { Journal } from "@keelson/event-store";
 import type { Embedder, Reranker } from "@keelson/inference";
 import type { TextIndex } from "@keelson/retrieval";
+import type { Surroundings } from "@keelson/safety";
 
 /** Another project that holds some of a repository's memory. */
 export interface EarlierProject {
@@ -48,6 +49,8 @@ export interface FolderProjects {
   listEarlier(reader: Reader, folder: string): Promise<EarlierProject[]>;
   /** Finds the working tree that a folder is in, without running git. */
   findCheckout(folder: string): WorkingTree | undefined;
+  /** Describes the disk as a call that was made in a folder saw it. */
+  describeFolder(folder: string): Surroundings;
   /** Asks git about the files whose paths end with these names, from a time on. */
   traceFiles(
     top: string,

@@ -62,6 +62,7 @@ export { type HookedWork, noteHookedWork } from "./work/save-notes.js";
 export { readMidTurnSpeech, readTail } from "./importing/formats/claude-code-transcript.js";
 export { runsFormat } from "./importing/formats/runs.js";
 export { type RecordedEntry, parseRecordedRun } from "./importing/read-recording.js";
+export { deriveTurnMessageId } from "./writing/messages.js";
 export { MESSAGE_TYPES, readEventMessage, findMessageRole } from "./model/messages.js";
 
 // Adding an import format.

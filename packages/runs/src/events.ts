@@ -265,7 +265,12 @@ export const StepProposed = defineEvent({
   type: "step.proposed",
   summary: "Exactly what the step would do.",
   ...read,
-  payload: z.strictObject({ ...step, proposal: z.unknown() }),
+  payload: z.strictObject({
+    ...step,
+    proposal: z.unknown(),
+    /** For an imported call, which has no verdict to say so: the folder that it was made in. */
+    folder: z.string().optional(),
+  }),
 });
 
 export const StepCommitted = defineEvent({

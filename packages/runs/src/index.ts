@@ -18,6 +18,11 @@ export {
 export { type CommitGroup, createCommitGroup } from "./recording/commit-group.js";
 export { type AtFaultPoint, FAULT_POINTS } from "./recording/fault-points.js";
 export {
+  draftRecordedCall,
+  type RecordedCall,
+  redactRecordedCall,
+} from "./recording/recorded-call.js";
+export {
   createRecorder,
   toMessageId,
   type Recorder,

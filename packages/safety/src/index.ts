@@ -75,7 +75,14 @@ export {
 export { deriveConversationAllowances } from "./scoping/conversation-scope.js";
 
 // Admitting a result.
-export { Admission, type Admitted, admit, decideAdmission, scanResult } from "./admitting/admit.js";
+export {
+  Admission,
+  type Admitted,
+  admit,
+  decideAdmission,
+  redactResult,
+  scanResult,
+} from "./admitting/admit.js";
 export { MARK_NOTICE } from "./admitting/mark.js";
 
 // Keeping credentials and private text out of storage.

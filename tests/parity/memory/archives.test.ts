@@ -24,6 +24,26 @@ function forge(zip, offset, value) {
 }
 const [CHECKSUM, EXPANDED_SIZE] = [16, 24];
 
+/** A zip of five zips, each of which holds this text. */
+async function zipMany(text) {
+  const inner = await zipOf({ "a.jsonl": text });
+  return zipOf(Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.zip`, inner])));
+}
+
+/** A frame of RFC 8878 with the text as it is, and then blocks of 128 KiB of line ends. */
+function zstandardOf(text, { blankBlocks = 1, windowLog = 21 } = {}) {
+  const block = (type, size, content, isLast) => {
+    const header = Buffer.alloc(3);
+    header.writeUIntLE(size * 8 + type * 2 + Number(isLast), 0, 3);
+    return [header, Buffer.from(content)];
+  };
+  const blanks = Array.from({ length: blankBlocks }, (_, at) =>
+    block(1, MIB / 8, "\n", at === blankBlocks - 1),
+  );
+  const start = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, (windowLog - 10) * 8]);
+  return Buffer.concat([start, ...block(0, text.length, text, false), ...blanks.flat()]);
+}
+
 describe("a compressed file", () => {
   const manyBlank = (ending) =>
     Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.${ending}`, " ".repeat(4 * MIB)]));
@@ -37,6 +57,9 @@ describe("a compressed file", () => {
     ],
     ["a zip of other programs' JSON", "a.zip", () => zipOf(manyBlank("json"))],
     ["a gzipped file", "a.jsonl.gz", () => gzipSync(blankLines(17))],
+    ["a Zstandard file", "a.jsonl.zst", () => zstandardOf(lineOf("m"), { blankBlocks: 136 })],
+    ["a gzipped document in a zip", "a.zip", () => zipOf({ "a.md.gz": gzipSync(blankLines(17)) })],
+    ["zips in a zip that are each within the limit", "a.zip", () => zipMany(blankLines(4))],
   ])("is refused whole if it expands further than text does: %s", async (_, name, pack) => {
     expect(await load(name, await pack())).toMatchObject({
       outcome: { code: "input_too_large", message: expect.stringContaining("unpack it first") },
@@ -53,6 +76,7 @@ describe("a compressed file", () => {
     ["a list", "a.zip", () => zipOf({ "a.json": `[{"chat_messages":[]}${",{}".repeat(MIB)}]` })],
     ["passages", "a.zip", () => zipOf({ "a.md": "# a\nb\n".repeat(60_000) })],
     ["many files", "a.zip", () => zipOf(Object.fromEntries(spreadOut))],
+    ["zips in a zip", "a.zip", () => zipMany(LOG + "{}\n".repeat(20_000))],
   ])("is refused whole if it packs more records than real data does: %s", async (_, name, pack) => {
     expect((await load(name, await pack())).outcome).toMatchObject({
       code: "input_too_large",
@@ -104,15 +128,76 @@ describe("a compressed file", () => {
     expect((await load("a.jsonl.gz", gzipSync(text, { level: 1 }))).stored).toBe(10);
   });
 
-  it("is not unpacked from inside another, and says so", async () => {
-    const inner = { "a.zip": await zipOf({ "a.md": "Ferns." }), "b.md.gz": gzipSync("Moss.") };
-    expect((await load("a.zip", await zipOf(inner))).outcome.skipped).toEqual({
-      "archive that must be imported by name": 2,
-    });
-  });
-
   it("names a mistake's line after a run of blank ones", async () => {
     const { outcome } = await load("a.jsonl.gz", gzipSync(`${blankLines(1)}{"id":`));
     expect(outcome.message).toContain(`a.jsonl.gz:${MIB + 2}: this is not a JSON object`);
+  });
+});
+
+describe("archives as people get them", () => {
+  const nest = async (depth) =>
+    zipOf(depth === 1 ? { "a.jsonl": lineOf("m") } : { "in/a.zip": await nest(depth - 1) });
+
+  async function loadFolder(files) {
+    const { keelson } = await openKeelson(sqlite);
+    const path = tempFolder(files);
+    return { keelson, path, counts: await keelson.import({ path }) };
+  }
+
+  it("are read from a folder and from each other, once however often they are imported", async () => {
+    const { keelson, path, counts } = await loadFolder({
+      "batch-0.zip": await zipOf({ "a.jsonl": lineOf(1) }),
+      "more/batch-1.ZIP": await zipOf({
+        "Activity/part.zip": await zipOf({ "a.jsonl": lineOf(2), "a.md": "Ferns." }),
+        "b.jsonl.gz": gzipSync(lineOf(3)),
+      }),
+      "c.jsonl.gz": gzipSync(lineOf(4)),
+      "d.jsonl.zst": zstandardOf(lineOf(5)),
+    });
+
+    expect(counts).toMatchObject({ imported: { messages: 5, documents: 1 }, skipped: {} });
+    const again = await keelson.import({ path });
+    expect([again.imported, again.removed]).toEqual([{}, {}]);
+  });
+
+  it("are read four deep, and refused beyond", async () => {
+    expect((await load("a.zip", await nest(4))).stored).toBe(1);
+    expect((await load("a.zip", await nest(5))).outcome.message).toContain(
+      "is inside 4 other archives",
+    );
+  });
+
+  it("are named and passed over if they cannot be opened", async () => {
+    const locked = await zipOf({ "a.md": "Moss." });
+    locked[locked.indexOf("PK\x01\x02") + 8] |= 1;
+    const { counts } = await loadFolder({
+      "cut.zip": (await nest(1)).subarray(0, 40),
+      "locked.zip": locked,
+      "whole.zip": await zipOf({ "a.jsonl": lineOf("m"), "fake.zip": "Not one." }),
+    });
+
+    expect(counts.imported).toEqual({ messages: 1 });
+    expect(Object.keys(counts.skipped)).toEqual([
+      expect.stringContaining("cut.zip is not a whole zip archive"),
+      expect.stringMatching(/^encrypted .*locked\.zip/),
+      expect.stringContaining("fake.zip is not a whole zip archive"),
+    ]);
+  });
+
+  it("store nothing if an inner one turns out to be damaged", async () => {
+    const inner = forge(await zipOf({ "a.md": "Ferns and moss." }), CHECKSUM, 3);
+    expect(
+      await load("a.zip", await zipOf({ "a.jsonl": lineOf("m"), "b.zip": inner })),
+    ).toMatchObject({
+      outcome: { message: expect.stringContaining("b.zip is not a whole zip archive") },
+      stored: 0,
+    });
+  });
+
+  it.each([
+    ["is cut short", zstandardOf(lineOf("m")).subarray(0, 30), "unexpected EOF"],
+    ["asks for a vast window", zstandardOf(lineOf("m"), { windowLog: 28 }), "Unpack it first"],
+  ])("say what is wrong with a Zstandard file that %s", async (_, bytes, message) => {
+    expect((await load("a.jsonl.zst", bytes)).outcome.message).toContain(message);
   });
 });

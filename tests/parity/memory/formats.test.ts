@@ -26,6 +26,27 @@ async function stored(keelson, project = "default") {
 const said = (items) =>
   items.map(({ role, speaker, text }) => [speaker ?? role, text].filter(Boolean).join(": "));
 
+const TELEGRAM_CHAT = {
+  name: "Garden",
+  type: "private_group",
+  id: 9,
+  messages: [
+    { type: "service", action: "create_group", text: "" },
+    {
+      text: [
+        "See ",
+        { type: "text_link", text: "the plan", href: "https://example.com/plan" },
+        ".",
+      ],
+    },
+    { from: null, from_id: "user8", text: "Buy my course." },
+    { forwarded_from: null, text: "Frost tonight." },
+  ].map((message, id) => ({
+    ...{ id, type: "message", from: "Kit", from_id: "user7" },
+    ...{ date: "2026-05-01T12:00:00", date_unixtime: `${1777629600 + id}`, ...message },
+  })),
+};
+
 const FORMATS = [
   {
     name: "a ChatGPT export",
@@ -47,7 +68,7 @@ const FORMATS = [
     name: "a Claude Code transcript",
     text: `${lines(CLAUDE_CODE)}{"type":"assist`,
     expected: ["user: Fix the login test.", "assistant: It passes now."],
-    skipped: { "tool call, result or system text": 6, "unreadable line": 1 },
+    skipped: { "tool call, result or system text": 4, "unreadable line": 1 },
   },
   {
     name: "a VS Code transcript",
@@ -62,6 +83,19 @@ const FORMATS = [
     expected: ["Kit: Buy seeds.", "Kit: Buy bulbs.", "Garden: Frost tonight."],
     skipped: { "sender not allowed": 2, "update that is not a message": 1 },
   },
+  ...Object.entries({
+    chat: TELEGRAM_CHAT,
+    account: { about: "Your data.", chats: { list: [] }, left_chats: { list: [TELEGRAM_CHAT] } },
+  }).map(([what, exported]) => ({
+    name: `Telegram Desktop's export of one ${what}`,
+    text: JSON.stringify(exported, null, 1),
+    options: { senders: ["7"] },
+    expected: [
+      "Kit: See [the plan](https://example.com/plan).",
+      "forwarded by Kit: Frost tonight.",
+    ],
+    skipped: { "sender not allowed": 1, "update that is not a message": 1 },
+  })),
   {
     name: "the MCP memory server's file",
     text: lines(MEMORY_SERVER).trim(),

@@ -9,6 +9,7 @@ import { findAdoptionProblem } from "./adopted-servers.js";
 import type { AgentClient } from "./client.js";
 import { type ClientName, getClient } from "./clients.js";
 import { createLauncher } from "./launcher.js";
+import { offerImport } from "./offer-import.js";
 import { isUneditedCopy, replaceCopy } from "./preset-copy.js";
 import { parseUserServers } from "./server-edit.js";
 import { archiveSetUp, type ClientSetUp, readSetUp, writeSetUp } from "./set-up.js";
@@ -29,6 +30,8 @@ export interface InstallOptions {
   readonly observe?: boolean;
   readonly memoryOnly?: boolean;
   readonly proxy?: boolean;
+  /** Whether to import the client's past sessions. If it is not given, the user is asked. */
+  readonly import?: boolean;
 }
 
 export function prepareInstall(
@@ -190,8 +193,8 @@ export async function changeInstallation(
     ...(saved.length > 0 ? [`The files as they were are in ${backups}.`] : []),
     isInstalling ? `${client.title} is set up. ${client.nextStep}` : removed,
   );
-  return (
-    options.json &&
-    printJson({ client: name, changes: diffs, applied: true, backups: saved, notes })
-  );
+  const sessions = isInstalling ? await offerImport(name, options, signal) : undefined;
+  say(...(sessions?.lines ?? []));
+  const made = { client: name, changes: diffs, applied: true, backups: saved, notes };
+  return options.json && printJson({ ...made, sessions: sessions?.outcome });
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { pause } from "@keelson/core-contracts";
-import { readTail } from "@keelson/memory";
+import { deriveTurnMessageId, readTail } from "@keelson/memory";
 import type { HostApi, Methods } from "@keelson/runtime";
 import { createEchoFilter, readTypedText } from "@keelson/safety";
 import type { HookPhase } from "../clients/client.js";
@@ -48,8 +48,7 @@ export async function captureTurn(
   const [role, content] =
     phase === "prompt" ? ["user", typed] : ["assistant", echoes.remove(reply ?? "")];
   if (!content.trim() || !conversation) return;
-  // One turn can take several prompts.
-  const id = turn ? [conversation, turn, role, content.length].join("/") : hook.id;
+  const id = turn ? deriveTurnMessageId(conversation, turn, { role, content }) : hook.id;
   await store({ conversation, messages: [{ id, role, content }] });
 }
 

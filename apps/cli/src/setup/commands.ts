@@ -55,7 +55,9 @@ export function addSetUp(program: Command, signal: AbortSignal): void {
         ),
       )
       .addOption(new Option("--memory-only", "Leave its tool calls alone.").conflicts("proxy"))
-      .option("--proxy", "Move its MCP servers behind Keelson's, until uninstall.");
+      .option("--proxy", "Move its MCP servers behind Keelson's, until uninstall.")
+      .option("--import", "Import its past sessions, without asking.")
+      .option("--no-import", "Do not offer to import them.");
   }
 
   command("login", GROUPS.connect, "Sign in to an MCP server that uses OAuth.")

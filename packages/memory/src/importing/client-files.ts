@@ -1,4 +1,4 @@
-import { realpath } from "node:fs/promises";
+import { homedir } from "node:os";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseJsonObject } from "@keelson/core-contracts";
@@ -16,30 +16,35 @@ import { readRecords } from "./read-records.js";
 /* A coding client keeps the files of every repository in one folder. This tells whose each file is. */
 
 const OF_UNKNOWN_WORK: ClientFile = { kind: "working", folders: [] };
-/** What the user writes in Claude Code's folder, for every repository alike. */
-const AUTHORED = /^(CLAUDE\.md|rules|skills|commands|agents|output-styles)$/;
+/** What the user writes in a client's own folder, for every repository alike. */
+const AUTHORED = /^((CLAUDE|AGENTS)\.md|rules|skills|commands|prompts|agents|output-styles)$/;
 const OTHER_CLIENTS =
   /^\.(gemini\/(tmp|history)|cursor\/(projects|plans)|copilot\/session-state|codex\/(sessions|memories))$/;
 
 /** A transcript names its folder in its first message, after a little bookkeeping. */
 const RECORDS_TRIED = 1000;
 
-/** Returns a function that describes a file of the import at `path`, if a client keeps that file. */
-export function createClientFileFinder(path: string) {
-  const disk = createClassifier(openDiskTree(readWorkingFolder));
-  let archive: Promise<typeof disk> | undefined;
-  return async ({ realPath, inArchive }: FoundFile): Promise<ClientFile | undefined> => {
-    if (!inArchive) return disk(realPath);
-    archive ??= realpath(path)
-      .then((top) => openArchiveTree(top, readWorkingFolder))
-      .then(createClassifier);
-    return (await archive)(realPath);
+/** Returns a function that describes a file of an import, if a client keeps that file. */
+export function createClientFileFinder() {
+  const onDisk = createClassifier(openDiskTree(readWorkingFolder));
+  let current: { archive: object; classify: typeof onDisk } | undefined;
+  return async ({ realPath, archive }: FoundFile): Promise<ClientFile | undefined> => {
+    if (!archive) return onDisk(realPath);
+    if (current?.archive !== archive) {
+      const tree = await openArchiveTree(archive, readWorkingFolder);
+      current = { archive, classify: createClassifier(tree) };
+    }
+    // The archive may itself be one of a client's working files.
+    const found = await current.classify(realPath);
+    return found ?? (archive.named ? undefined : onDisk(archive.realPath));
   };
 }
 
 function createClassifier(tree: FileTree) {
   const listFolders = memoise((folder) => listWorkingFolders(tree, folder));
-  const isConfig = memoise((folder) => isConfigFolder(tree, folder));
+  const isConfig = memoise(
+    async (folder) => (await isConfigFolder(tree, folder)) || isCodexHome(tree, folder),
+  );
 
   return async (path: string): Promise<ClientFile | undefined> => {
     let found: ClientFile | undefined;
@@ -63,6 +68,19 @@ function createClassifier(tree: FileTree) {
     }
     return found;
   };
+}
+
+/** Whether this is Codex's own folder, which files its sessions by year, or a copy of it. */
+async function isCodexHome(tree: FileTree, folder: string) {
+  if (folder === join(homedir(), ".codex")) return true;
+  const has = async (path: string, name: RegExp) =>
+    (await tree.list(path)).some((one) => name.test(one));
+  return (
+    (await has(join(folder, "archived_sessions"), /^rollout-/)) ||
+    ((await has(join(folder, "sessions"), /^\d{4}$/)) &&
+      (/codex/i.test(basename(folder)) ||
+        (await has(folder, /^(auth\.json|history\.jsonl|installation_id)$/))))
+  );
 }
 
 /** VS Code has one such folder for each workspace. */

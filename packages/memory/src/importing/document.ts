@@ -14,7 +14,7 @@ export const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
  * passages.
  */
 export async function importDocument(to: ImportContext, file: FoundFile): Promise<void> {
-  const { ref, realPath, inArchive } = file;
+  const { ref, realPath, archive } = file;
   // One unreadable file in a folder is skipped, so that the rest are still imported.
   const text = await readDocument(file).catch((error) =>
     file.named ? Promise.reject(error) : to.tally.skip(getErrorMessage(error).replace(/\.$/, "")),
@@ -22,7 +22,7 @@ export async function importDocument(to: ImportContext, file: FoundFile): Promis
   if (typeof text !== "string") return;
   // Each passage is an entry in the index, and costs what a record does.
   if (file.countRecord) for (const _ of splitPassages(text)) file.countRecord();
-  await importSource(to, realPath, { text, ref, path: inArchive ? undefined : realPath });
+  await importSource(to, realPath, { text, ref, path: archive ? undefined : realPath });
 }
 
 /** Plans a text under a name that it keeps from one import to the next. `commitDocuments` stores it. */

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { basename, dirname } from "node:path";
-import { type FoundFile, findFiles } from "./find-files.js";
+import { type FoundFile, findFiles, type StoredFile, unpackFile } from "./find-files.js";
 
 /** The files around one that is imported: on the disk, or in the same archive. */
 export interface FileTree {
@@ -37,10 +37,11 @@ export const openDiskTree = (extract: Extract): FileTree => ({
 });
 
 /** Goes through the archive once beforehand, since its files come in any order. */
-export async function openArchiveTree(top: string, extract: Extract): Promise<FileTree> {
+export async function openArchiveTree(archive: StoredFile, extract: Extract): Promise<FileTree> {
+  const top = archive.realPath;
   const listNames = memoise(() => new Set<string>());
   const facts = new Map<string, string | undefined>();
-  for await (const file of findFiles(top, ignore)) {
+  for await (const file of unpackFile(archive, ignore)) {
     facts.set(file.realPath, await extract(file).catch(ignore));
     for (let path = file.realPath; path.length > top.length; path = dirname(path))
       listNames(dirname(path)).add(basename(path));

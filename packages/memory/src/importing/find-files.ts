@@ -1,8 +1,15 @@
 import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { coreFault, createTextDecoder, toFileFault } from "@keelson/core-contracts";
-import { checkGzip, listZipEntries, readGzip, requireModestRecordCount } from "./read-archive.js";
+import {
+  coreFault,
+  createTextDecoder,
+  getErrorMessage,
+  toFileFault,
+} from "@keelson/core-contracts";
+import { COMPRESSED_NAME, createDecompressor } from "./decompress.js";
+import { createExpansionLimit, type ExpansionLimit } from "./expansion-limit.js";
+import { listZipEntries, openZip } from "./read-archive.js";
 
 export interface FoundFile {
   /** The path as the user would write it. */
@@ -12,10 +19,21 @@ export interface FoundFile {
   readonly ref: string;
   /** Named by the user, and not merely found in a folder or an archive. */
   readonly named: boolean;
-  readonly inArchive?: true;
+  /** The zip archive on the disk that holds it, however deep. */
+  readonly archive?: StoredFile;
   open(): Promise<AsyncIterable<Uint8Array>>;
   /** Called for each record that is read from a compressed file. It throws once there are more than real data packs. */
   countRecord?(): void;
+}
+
+type FilePlace = Pick<FoundFile, "path" | "realPath" | "ref">;
+
+/** A file's bytes as they lie on the disk or in an archive, which may be packed. */
+export interface StoredFile extends FilePlace, Pick<FoundFile, "named" | "archive"> {
+  /** The limit of the archive that it is in. */
+  readonly limit?: ExpansionLimit;
+  size(): Promise<number>;
+  read(): AsyncIterable<Uint8Array>;
 }
 
 type SkipListener = (reason: string) => void;
@@ -34,27 +52,32 @@ export async function* findFiles(path: string, skip: SkipListener): AsyncGenerat
   if (found.isDirectory()) yield* walkFolder(place, skip);
   else if (!found.isFile()) {
     throw coreFault("file_unusable", `${path} is a pipe or a device. Save it to a file first.`);
-  } else if (/\.zip$/i.test(path)) yield* walkArchive(place, skip);
-  else yield toDiskFile(place, true);
+  } else yield* unpackFile(toDiskFile(place, true), skip);
 }
-
-type FilePlace = Pick<FoundFile, "path" | "realPath" | "ref">;
 
 const joinPlace = ({ path, realPath, ref }: FilePlace, name: string): FilePlace => {
   return { path: join(path, name), realPath: join(realPath, name), ref: `${ref}/${name}` };
 };
 
-const toDiskFile = (place: FilePlace, named: boolean): FoundFile => {
-  const { path } = place;
-  if (!/\.gz$/i.test(path)) return { ...place, named, open: async () => createReadStream(path) };
-  let [compressed, records] = [0, 0];
-  const open = async () => {
-    compressed ||= await checkGzip(path);
-    return readGzip(path);
+const toDiskFile = (place: FilePlace, named: boolean): StoredFile => ({
+  ...place,
+  named,
+  size: async () => (await stat(place.path)).size,
+  read: () => createReadStream(place.path),
+});
+
+/** Gives the files in a zip archive, or else the file itself, to be decompressed as it is read. */
+export async function* unpackFile(file: StoredFile, skip: SkipListener): AsyncGenerator<FoundFile> {
+  if (/\.zip$/i.test(file.path)) return yield* walkArchive(file, skip);
+  const { size: _, read, limit: outer, ...found } = file;
+  const own = COMPRESSED_NAME.test(file.path) ? createExpansionLimit(file.path, outer) : undefined;
+  const limit = own ?? outer;
+  yield {
+    ...found,
+    open: own ? createDecompressor(file, own) : async () => read(),
+    countRecord: limit && (() => limit.count({ records: 1 })),
   };
-  const countRecord = () => requireModestRecordCount(path, compressed, ++records);
-  return { ...place, named, open, countRecord };
-};
+}
 
 async function* walkFolder(folder: FilePlace, skip: SkipListener): AsyncGenerator<FoundFile> {
   const entries = await readdir(folder.path, { withFileTypes: true }).catch((error) =>
@@ -63,16 +86,26 @@ async function* walkFolder(folder: FilePlace, skip: SkipListener): AsyncGenerato
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (isHiddenName(entry.name)) skip(HIDDEN);
     else if (entry.isDirectory()) yield* walkFolder(joinPlace(folder, entry.name), skip);
-    else if (entry.isFile()) yield toDiskFile(joinPlace(folder, entry.name), false);
+    else if (entry.isFile())
+      yield* unpackFile(toDiskFile(joinPlace(folder, entry.name), false), skip);
     else skip("link or special file");
   }
 }
 
-async function* walkArchive(archive: FilePlace, skip: SkipListener): AsyncGenerator<FoundFile> {
-  for await (const { name, read, countRecord } of listZipEntries(archive.path)) {
-    const open = async () => read();
+/** A stray archive that cannot be opened is named, and does not keep the other files out. */
+async function* walkArchive(file: StoredFile, skip: SkipListener): AsyncGenerator<FoundFile> {
+  const { path, named, archive = file } = file;
+  const zip = await openZip(path, file.archive && file.read()).catch((error) => {
+    file.limit?.throwIfRefused();
+    return named ? Promise.reject(error) : skip(getErrorMessage(error).replace(/\.$/, ""));
+  });
+  if (!zip) return;
+  const limit = createExpansionLimit(path, file.limit);
+  for await (const { name, size, isReadable, read } of listZipEntries(path, zip, limit)) {
+    const inner = { ...joinPlace(file, name), named: false, archive, limit, read };
     if (name.split("/").some(isHiddenName)) skip(HIDDEN);
-    else yield { ...joinPlace(archive, name), named: false, inArchive: true, open, countRecord };
+    else if (!isReadable && !named) skip(`encrypted or oddly packed in ${path}. Unpack it first`);
+    else yield* unpackFile({ ...inner, size: async () => size }, skip);
   }
 }
 

@@ -175,8 +175,8 @@ const listKeptLines = ({ kept }: Cursor) =>
   );
 
 function readLineId(value: object): string {
-  const { uuid, id } = value as { uuid?: unknown; id?: unknown };
-  const own = uuid ?? id;
+  const { uuid, id, ordinal } = value as { uuid?: unknown; id?: unknown; ordinal?: unknown };
+  const own = uuid ?? id ?? ordinal;
   return typeof own === "string" || typeof own === "number" ? `${own}`.slice(0, 200) : "";
 }
 

@@ -3,6 +3,7 @@ import { Name, type Workplace } from "@keelson/core-contracts";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import type { ImportPlan } from "./plan.js";
+import type { ClientSession, Moment } from "./sessions/moment.js";
 import type { ImportTally } from "./tally.js";
 
 /** What a `RecordFormat` imports with: the import's options, its tally, and the plan of what it is to store. */
@@ -24,9 +25,16 @@ export interface ImportContext extends ReadContext {
   readonly isHeard?: boolean;
   /** Set if a transcript is being read from where an earlier reading stopped. */
   readonly log?: FollowedLog;
+  /** Takes what was said and done in coding sessions. It is absent where hooks journal that themselves. */
+  readonly sessions?: SessionSink;
   readonly senders?: readonly string[];
   readonly asEndUsers?: boolean;
   readonly overRedactions?: boolean;
+}
+
+export interface SessionSink {
+  /** Give it the same `session` object for all moments from one file. */
+  add(context: ImportContext, session: ClientSession, moment: Moment): Promise<void>;
 }
 
 /**

@@ -29,6 +29,7 @@ import { createImportLease, hasRedactionSince } from "./import-lease.js";
 import { createPlan } from "./plan.js";
 import { parseLine, readRecords } from "./read-records.js";
 import { recognise } from "./recognise.js";
+import { createSessionCollector } from "./sessions/session-collector.js";
 import { createTally, type ImportCounts } from "./tally.js";
 
 const WORKING_FILE = "tool output or another working file of a client";
@@ -60,6 +61,8 @@ export interface Importer extends Partial<Pick<OperationContext, "signal" | "onP
   readonly formats: readonly RecordFormat[];
   readonly workplaceOf?: (folder: string) => Workplace;
   readonly isHeard?: boolean;
+  /** With `isHeard`: no hook journals the client's calls, so they are taken from its transcript. */
+  readonly recordsCalls?: boolean;
 }
 
 /**
@@ -79,6 +82,8 @@ export async function importPath(
   let tally = createTally(importer.onProgress);
   for (let isTrial = true; ; isTrial = false) {
     const plan = createPlan(importer.signal);
+    const takesCalls = !importer.isHeard || importer.recordsCalls;
+    const sessions = takesCalls ? createSessionCollector(reading.projects) : undefined;
     try {
       const folders = createFolderProjects(from, importer, {
         named: request.project,
@@ -86,7 +91,7 @@ export async function importPath(
         isTrial,
       });
       const checked = await checkPath(
-        { ...from, plan, tally, project },
+        { ...from, plan, tally, project, sessions },
         importer,
         request,
         folders,
@@ -95,11 +100,13 @@ export async function importPath(
       // project than it was tried with, such as the second of two with one name, the input is read again.
       if (!(await folders.record())) tally = createTally(importer.onProgress);
       else {
+        await sessions?.plan(checked.context);
         await storeChecked(checked);
         if (!checked.progress?.hasMore) return tally.counts();
       }
     } finally {
       plan.close();
+      sessions?.close();
     }
   }
 }
@@ -113,7 +120,7 @@ interface CheckedImport {
 }
 
 async function checkPath(
-  from: ReadContext & Pick<ImportContext, "plan" | "tally" | "project">,
+  from: ReadContext & Pick<ImportContext, "plan" | "tally" | "project" | "sessions">,
   { formats, isHeard, signal }: Importer,
   { path, project: named, ...options }: ImportRequest,
   folders: ImportFolders,
@@ -130,7 +137,7 @@ async function checkPath(
   };
 
   // A hook hands over one transcript, and has named its project.
-  const findClientFile = isHeard ? undefined : createClientFileFinder(path);
+  const findClientFile = isHeard ? undefined : createClientFileFinder();
   let progress: LogProgress | undefined;
   let hasClientFiles = false;
   for await (const file of findFiles(path, tally.skip)) {
@@ -182,7 +189,7 @@ async function checkFile(
   const skip = (reason: string) => void tally.skip(reason);
   const isUnwanted = clientFile?.kind === "working" && !(file.named && isProjectNamed);
   // Tool output may be in any format, and is not to be taken for an export or a transcript.
-  if (isUnwanted && !/\.jsonl(\.gz)?$/i.test(file.path)) return skip(WORKING_FILE);
+  if (isUnwanted && !/\.jsonl(\.gz|\.zst)?$/i.test(file.path)) return skip(WORKING_FILE);
 
   const isFollowed = context.isHeard && file.named && !file.countRecord;
   const found = await recognise(file, formats).catch(async (error) =>

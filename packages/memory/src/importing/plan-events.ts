@@ -1,6 +1,7 @@
 import { Fault, FULL_GRANT, isWithinCeiling, type Sensitivity } from "@keelson/core-contracts";
 import type { Appended, EventDraft, JournalEvent, SealedDraft } from "@keelson/event-store";
 import { getConflictingEventId } from "@keelson/event-store";
+import { isRun } from "../redacting/attribution.js";
 import { checkCleaned, deriveDraftId } from "../writing/append-cleaned.js";
 import { prepareEvents, requireStorable } from "../writing/write.js";
 import type { ImportContext } from "./format.js";
@@ -60,7 +61,10 @@ export async function planRecords(
   );
   const known = await checkCleaned(
     to,
-    all.filter(({ id }) => storedIds.has(id)),
+    // A run that was stored with the time of its import is the same run.
+    all
+      .filter(({ id }) => storedIds.has(id))
+      .map((event) => (isRun(event.stream) ? { ...event, time: undefined } : event)),
   ).catch((error) => {
     const conflicting = getConflictingEventId(error);
     const record = records.findLast(({ events }) => events.some(({ id }) => id === conflicting));
@@ -111,7 +115,7 @@ function throwLocatedError(place: string | undefined, error: unknown): never {
   throw place && isRecords ? error.reworded(`${place}: ${error.message}`) : error;
 }
 
-function toPlanned(
+export function toPlanned(
   { eventTypes }: ImportPlan,
   { type, payload: _, sealed, ...envelope }: SealedDraft,
   role: Omit<PlannedEvent, "type" | "envelope" | "content">,

@@ -1,9 +1,9 @@
 import type { ToolCall } from "@keelson/core-contracts";
-import { coreFault, parse } from "@keelson/core-contracts";
+import { coreFault, Instant, parse } from "@keelson/core-contracts";
 import { OpenAiCalls, OpenAiContent } from "@keelson/inference";
 import { z } from "zod";
 import { ChatRole } from "../model/messages.js";
-import { ForeignId, type JsonRecord } from "./format.js";
+import { dropIfInvalid, ForeignId, type JsonRecord } from "./format.js";
 
 const RecordedRun = z.object({
   id: ForeignId,
@@ -18,6 +18,7 @@ const RecordedRun = z.object({
     )
     .min(1),
   success: z.boolean().nullish(),
+  time: dropIfInvalid(Instant),
 });
 
 /** What a message says: as text alone, and with all its blocks as they were recorded. */
@@ -35,7 +36,7 @@ export type RecordedEntry =
 
 /** Parses one line of a runs file, and matches each result to its call. */
 export function parseRecordedRun({ value, place }: JsonRecord) {
-  const { id, messages, success } = parse(RecordedRun, value, place);
+  const { id, messages, success, time } = parse(RecordedRun, value, place);
   // Read as text alone, such a run would seem to have made no call.
   const raw = (value as { messages: { function_call?: unknown; content?: unknown }[] }).messages;
   const foreign = raw.findIndex(
@@ -71,5 +72,5 @@ export function parseRecordedRun({ value, place }: JsonRecord) {
       moments.push({ ...answered, kind: "result", text, content });
     } else moments.push({ kind: role === "user" ? "user" : "system", text, content });
   }
-  return { id, moments, success: success ?? undefined };
+  return { id, moments, time, success: success ?? undefined };
 }

@@ -1,4 +1,5 @@
 import { coreFault, Fault, getErrorCode } from "@keelson/core-contracts";
+import { COMPRESSED_NAME } from "./decompress.js";
 import type { FoundFile } from "./find-files.js";
 import type { JsonRecord, RecordFormat } from "./format.js";
 import {
@@ -11,7 +12,6 @@ import {
 const DOCUMENT_NAME = /\.(md|markdown|mdx|txt|text)$/i;
 const LINES_NAME = /\.(jsonl|ndjson)$/i;
 const JSON_NAME = /\.(json|jsonl|ndjson)$/i;
-const ARCHIVE_NAME = /\.(zip|gz)$/i;
 const DATABASE_NAME = /\.(db|sqlite3?)$/i;
 /** A client's transcript can open with a run of its own bookkeeping. */
 const RECORDS_TRIED = 50;
@@ -32,14 +32,12 @@ export async function recognise(
   formats: readonly RecordFormat[],
 ): Promise<RecognisedFile> {
   const { path, named } = file;
-  if (!named && ARCHIVE_NAME.test(path))
-    return { kind: "skipped", reason: "archive that must be imported by name" };
-  const unpacked = path.replace(/\.gz$/i, "");
+  const unpacked = path.replace(COMPRESSED_NAME, "");
   const [isDocument, isJson] = [DOCUMENT_NAME.test(unpacked), JSON_NAME.test(unpacked)];
   if (!named && !isDocument && !isJson) return UNKNOWN;
   // Folders are full of other programs' JSON, with comments and all.
   const isStray =
-    !named && !isDocument && !LINES_NAME.test(path) && !/conversations[^/\\]*$/i.test(path);
+    !named && !isDocument && !LINES_NAME.test(unpacked) && !/conversations[^/\\]*$/i.test(path);
 
   try {
     const layout = await detectLayout(file);

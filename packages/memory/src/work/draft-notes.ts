@@ -104,6 +104,8 @@ export async function draftNotes(
 
     const moved = payloadOf(CallJudged, event)?.folder;
     if (moved) folders.set(event.causeId, toPosixPath(moved));
+    const imported = payloadOf(StepProposed, event)?.folder;
+    if (imported) folders.set(event.id, toPosixPath(imported));
 
     const proposal = await findProposal(event);
     const finished = payloadOf(StepFinished, event);

@@ -1,4 +1,10 @@
-import { deriveId, FULL_GRANT, type Origin, type Sensitivity } from "@keelson/core-contracts";
+import {
+  type Caller,
+  deriveId,
+  FULL_GRANT,
+  type Origin,
+  type Sensitivity,
+} from "@keelson/core-contracts";
 import { type Appended, draft, type EventDraft, type SealedDraft } from "@keelson/event-store";
 import type { Filing } from "@keelson/runs";
 import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
@@ -30,6 +36,21 @@ export function resolveMessageOrigin({ caller }: Pick<ReadContext, "caller">, ro
   return role === "assistant" && caller.speaksAs.user !== "external" ? "agent" : "external";
 }
 
+export const deriveConversationStream = (
+  { onBehalfOf }: Caller,
+  { project, conversation }: Pick<ConversationMessage, "project" | "conversation">,
+) => deriveId("ses", project, conversation, ...(onBehalfOf ? [onBehalfOf.endUser] : []));
+
+/**
+ * The id of a message that a client gives none, by which a hook and an import know it for the same.
+ * One turn can take several prompts.
+ */
+export const deriveTurnMessageId = (
+  conversation: string,
+  turn: string,
+  { role, content }: { role: string; content: string },
+) => [conversation, turn, role, content.length].join("/");
+
 export function draftMessage(
   { caller }: Pick<ReadContext, "caller">,
   { id, role, time, project, ...said }: ConversationMessage,
@@ -45,7 +66,7 @@ export function draftMessage(
       time,
       actor: caller.entityId,
       ...labels,
-      stream: deriveId("ses", project, said.conversation, ...whose),
+      stream: deriveConversationStream(caller, { project, conversation: said.conversation }),
       identity: [`message ${id}`, ...whose].join("\n"),
     },
   );

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
+import { createSurroundings } from "@keelson/checkpoint";
 import {
   type Clock,
   coreFault,
@@ -124,6 +125,8 @@ export function createProjects({ database, journal, spool, now, config }: Projec
         ? { top, main, branch: /^ref: refs\/heads\/([^.].{0,200})$/.exec(head)?.[1] }
         : undefined;
     },
+
+    describeFolder: (folder) => createSurroundings(folder),
 
     traceFiles: (top, wanted) =>
       traceFiles(findRepository(top) ?? { top, main: top }, wanted, config.gitEnv ?? process.env),

@@ -47,6 +47,15 @@ export function scanResult(args: Call["arguments"], given: unknown, where: Surro
   return scanValue(given, { source, known: readKnownSecrets(source, where) });
 }
 
+/** Replaces the credentials in a result that no model is about to read, as `admit` does. */
+export async function redactResult<Result>(
+  args: Call["arguments"],
+  given: Result,
+  where: Surroundings,
+): Promise<Result> {
+  return maskValue(given, await scanResult(args, given, where)).value;
+}
+
 /** The second half of `admit`. */
 export function decideAdmission<Result>(
   policy: Policy,

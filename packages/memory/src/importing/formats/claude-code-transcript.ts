@@ -22,6 +22,7 @@ const Common = z.object({
   sessionId: ForeignId,
   timestamp: dropIfInvalid(Instant),
   cwd: dropIfInvalid(z.string()),
+  gitBranch: dropIfInvalid(z.string()),
   isMeta: Flag,
   isSidechain: Flag,
   isCompactSummary: Flag,
@@ -57,6 +58,7 @@ export interface TranscriptSpeech {
   readonly origin: Origin;
   readonly time?: number;
   readonly folder?: string;
+  readonly branch?: string;
   /** The user said it during a turn, where no hook reports it: queued, or with their answer to a permission prompt. */
   readonly isMidTurn: boolean;
 }
@@ -163,6 +165,7 @@ export function createTranscriptReader(
       role,
       time: line.timestamp,
       folder: line.cwd,
+      branch: line.gitBranch,
       ...readSpeech(line),
     };
   };

@@ -1,4 +1,6 @@
 import { defineChatFormat, fileUnderProject, NOT_SPEECH, UNREADABLE } from "../chat-format.js";
+import type { ClientSession } from "../sessions/moment.js";
+import { createCallReader } from "./claude-code-calls.js";
 import { createTranscriptReader } from "./claude-code-transcript.js";
 
 export const claudeCodeFormat = defineChatFormat({
@@ -8,17 +10,28 @@ export const claudeCodeFormat = defineChatFormat({
 
   async *extractMessages(records, context) {
     const readLine = createTranscriptReader(context.log);
-    const starts = new Map<string, string>();
+    const readCalls = context.sessions && createCallReader();
+    const sessions = new Map<string, ClientSession>();
     for await (const { value } of records) {
       const line = readLine(value);
       if (line === "unreadable") yield UNREADABLE;
-      else if (line) {
-        const { folder, isMidTurn: _, ...said } = line;
-        const start = starts.get(said.conversation) ?? folder;
-        if (start && !starts.has(said.conversation)) context.log?.keepLine();
-        if (start) starts.set(said.conversation, start);
-        yield said.text ? fileUnderProject(context, { folder, start }, said) : NOT_SPEECH;
+      if (typeof line !== "object") continue;
+
+      const { folder, branch, isMidTurn: _, ...said } = line;
+      const { conversation } = said;
+      let session = sessions.get(conversation);
+      if (!session || (folder && !session.start)) {
+        session = { client: "claude-code", conversation, start: folder };
+        sessions.set(conversation, session);
+        if (folder) context.log?.keepLine();
       }
+
+      const calls = readCalls?.(value);
+      for (const call of calls ?? []) await context.sessions?.add(context, session, call);
+      if (said.text) {
+        await context.sessions?.add(context, session, { ...said, kind: said.role, folder, branch });
+        yield fileUnderProject(context, { folder, start: session.start }, said);
+      } else if (!calls) yield NOT_SPEECH;
     }
   },
 });

@@ -1,13 +1,17 @@
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { Fault, OWNER } from "@keelson/core-contracts";
+import { createJournal } from "@keelson/event-store";
+import { runEvents } from "@keelson/runs";
 import { tempFolder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
 import { createReadContext } from "../../deps.js";
 import { openStores } from "../../embedded/open-stores.js";
+import { memoryEvents } from "../../model/events.js";
 import { commitPlan } from "../commit-plan.js";
 import { createPlan } from "../plan.js";
+import { createSessionCollector } from "../sessions/session-collector.js";
 import { createTally } from "../tally.js";
 import { KNOWN_FORMATS } from "./known-formats.js";
 
@@ -72,6 +76,37 @@ const FILES = [
       timestamp: time,
       cwd: "/a",
       message: { content: [{ type: "text", text }] },
+    },
+  ],
+  [
+    { type: "session_meta", payload: { id: "c", cwd: "/a", git: { branch: "b" }, source: "cli" } },
+    { type: "turn_context", payload: { turn_id: "t", cwd: "/a" } },
+    { type: "event_msg", timestamp: time, payload: { type: "user_message", message: text } },
+    {
+      type: "response_item",
+      payload: {
+        type: "function_call",
+        call_id: "a",
+        name: "shell",
+        arguments: '{"command":["ls"]}',
+      },
+    },
+    {
+      type: "response_item",
+      payload: { type: "function_call_output", call_id: "a", output: text },
+    },
+    {
+      type: "event_msg",
+      payload: {
+        type: "item_completed",
+        item: {
+          type: "CommandExecution",
+          id: "b",
+          command: ["ls"],
+          cwd: "file:///a",
+          exit_code: 1,
+        },
+      },
     },
   ],
   [
@@ -152,14 +187,17 @@ const changedFiles = fc
 it("imports each format with any one field changed, or refuses it as invalid before storing any", async () => {
   const { deps } = await openStores(join(tempFolder(), "test.db"), {});
   onTestFinished(() => deps.database.close());
+  const journal = createJournal({ events: [...memoryEvents, ...runEvents], holds: deps.artifacts });
   let attempts = 0;
   async function attempt(format, values) {
     const [tally, plan] = [createTally(), createPlan()];
+    const sessions = createSessionCollector();
     // Each attempt is another end user's, so that its ids are new.
     const caller = { ...OWNER, onBehalfOf: { endUser: `${++attempts}` } };
     const context = {
-      ...createReadContext(deps, caller),
+      ...createReadContext({ ...deps, journal }, caller),
       plan,
+      sessions,
       project: "p",
       sensitivity: "internal",
       tally,
@@ -169,10 +207,11 @@ it("imports each format with any one field changed, or refuses it as invalid bef
     await format
       .import(context, Readable.from(values.map((value) => ({ value, place: "file:1" }))))
       .then(
-        () => commitPlan(context),
+        () => sessions.plan(context).then(() => commitPlan(context)),
         (error) => (error instanceof Fault && error.kind === "invalid") || Promise.reject(error),
       )
-      .finally(plan.close);
+      .finally(plan.close)
+      .finally(sessions.close);
     return tally.counts();
   }
 

@@ -2,6 +2,7 @@ import { chatGptFormat } from "./chatgpt.js";
 import { claudeFormat } from "./claude.js";
 import { claudeCodeFormat } from "./claude-code.js";
 import { claudeKnowledgeFormat } from "./claude-knowledge.js";
+import { codexFormat } from "./codex.js";
 import { copilotFormat } from "./copilot.js";
 import { mem0Format } from "./mem0.js";
 import { memoryServerFormat } from "./memory-server.js";
@@ -10,7 +11,7 @@ import { telegramFormat } from "./telegram.js";
 import { transcriptFormat } from "./transcript.js";
 
 /** What a client's hook can hand over. */
-export const CLIENT_FORMATS = [claudeCodeFormat, copilotFormat];
+export const CLIENT_FORMATS = [claudeCodeFormat, codexFormat, copilotFormat];
 
 /** The first format that recognises a record reads the file, so the loosest test comes last. */
 export const KNOWN_FORMATS = [

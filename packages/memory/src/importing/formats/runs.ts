@@ -9,6 +9,7 @@ import {
   StepFinished,
   StepProposed,
   ToolStep,
+  toEnvelope,
   toRecordedIdentity,
   toRecordedRunId,
   UserMessage,
@@ -16,6 +17,7 @@ import {
 import type { z } from "zod";
 import { defineEventFormat } from "../event-format.js";
 import { parseRecordedRun } from "../read-recording.js";
+import { listExportedChats } from "./telegram-desktop.js";
 
 /**
  * Imports recorded runs. Each gets the events of a live run, less the intents, verdicts and commits,
@@ -24,12 +26,12 @@ import { parseRecordedRun } from "../read-recording.js";
 export const runsFormat = defineEventFormat({
   description: "recorded runs (id, messages)",
   counted: "runs",
-  recognises: (line) => "messages" in line,
+  recognises: (line) => "messages" in line && !listExportedChats(line),
 
   toEvents(record, { caller, project, sensitivity }) {
-    const { id: ref, moments, success } = parseRecordedRun(record);
+    const { id: ref, moments, success, time } = parseRecordedRun(record);
     const id = toRecordedRunId(project, ref);
-    const shared = { project, sensitivity, stream: id, correlationId: id, actor: caller.entityId };
+    const shared = { ...toEnvelope({ id, project, actor: caller.entityId }), sensitivity, time };
     const events: EventDraft[] = [];
     let last: string | undefined;
 

@@ -2,6 +2,7 @@ import { coreFault } from "@keelson/core-contracts";
 import { z } from "zod";
 import { defineChatFormat, type ImportedMessage } from "../chat-format.js";
 import { dropIfInvalid, type JsonRecord } from "../format.js";
+import { listExportedChats, toBotMessage } from "./telegram-desktop.js";
 
 const Text = dropIfInvalid(z.string());
 const TelegramParty = z.object({
@@ -25,7 +26,8 @@ const TelegramMessage = z.object({
   text: Text,
   caption: Text,
 });
-type TelegramMessage = z.output<typeof TelegramMessage>;
+/** A bot and a person's account each number a chat's messages in their own way. */
+type TelegramMessage = z.output<typeof TelegramMessage> & { readonly isExported?: true };
 
 const FIELDS = ["message", "channel_post", "business_message"].flatMap((name) => [
   name,
@@ -36,10 +38,13 @@ const Response = z.object({
   result: z.array(z.looseObject({ update_id: z.int() })),
 });
 
-/** What the Bot API's `getUpdates` returns, or a webhook receives. */
+/** What the Bot API's `getUpdates` returns, a webhook receives, or Telegram Desktop exports. */
 export const telegramFormat = defineChatFormat({
-  description: "Telegram bot updates",
-  recognises: (record) => "update_id" in record || Response.safeParse(record).success,
+  description: "Telegram bot updates or exported chats",
+  recognises: (record) =>
+    "update_id" in record ||
+    Response.safeParse(record).success ||
+    listExportedChats(record) !== undefined,
 
   async *extractMessages(records, { senders = [] }) {
     const allowed = senders
@@ -66,14 +71,23 @@ export const telegramFormat = defineChatFormat({
       const found = `This file has ${[...strangers].join(", ")}.`;
       throw coreFault(
         "invalid_input",
-        `senders must say whose messages to import, since anyone can write to a bot. ${found}`,
+        `senders must say whose messages to import, since anyone can write to a bot or a chat. ${found}`,
       );
     }
   },
 });
 
-async function* readMessages(records: AsyncIterable<JsonRecord>) {
+async function* readMessages(
+  records: AsyncIterable<JsonRecord>,
+): AsyncGenerator<TelegramMessage | undefined> {
   for await (const { value } of records) {
+    const chats = listExportedChats(value);
+    for (const chat of chats ?? [])
+      for (const given of chat.messages) {
+        const message = toBotMessage(chat, given);
+        yield message && { ...message, isExported: true };
+      }
+    if (chats) continue;
     for (const update of Response.safeParse(value).data?.result ?? [
       value as Record<string, unknown>,
     ]) {
@@ -84,10 +98,11 @@ async function* readMessages(records: AsyncIterable<JsonRecord>) {
 
 function toHeardMessage(message: TelegramMessage, sender: TelegramParty): ImportedMessage {
   const { message_id, chat, date, edit_date, forward_origin, text, caption } = message;
+  const source = message.isExported ? "telegram-export" : "telegram";
   return {
     // An edit is kept beside what it changed, as a later message.
-    id: ["telegram", chat.id, message_id, edit_date].filter(Boolean).join(":"),
-    conversation: `telegram:${chat.id}`,
+    id: [source, chat.id, message_id, edit_date].filter(Boolean).join(":"),
+    conversation: `${source}:${chat.id}`,
     title: chat.title,
     role: "user",
     ...(forward_origin
