@@ -5,6 +5,8 @@ import type { Journal } from "@keelson/event-store";
 import type { Embedder, Reranker } from "@keelson/inference";
 import type { TextIndex } from "@keelson/retrieval";
 import type { Surroundings } from "@keelson/safety";
+import type { WorkplaceFiles } from "./scopes/files.js";
+import { grantPersonalProjects } from "./scopes/personal-projects.js";
 
 /** Another project that holds some of a repository's memory. */
 export interface EarlierProject {
@@ -76,6 +78,8 @@ export interface MemoryDeps {
   readonly people?: (reader: Reader) => Promise<readonly Person[]>;
   /** Knows the project of each folder. Without it, a folder does not decide a project. */
   readonly projects?: FolderProjects;
+  /** Without it there is no team memory, and no instruction file is read. */
+  readonly files?: WorkplaceFiles;
   /** Rebuilds another package's index, whenever memory's is. */
   readonly onReindex?: (tx: Transaction) => Promise<void>;
 }
@@ -93,7 +97,7 @@ export interface WriteContext extends ReadContext {
 
 export const createReadContext = (deps: MemoryDeps, caller: Caller): ReadContext => ({
   ...deps,
-  caller,
+  caller: grantPersonalProjects(caller),
   reader: deps.database,
 });
 
@@ -103,7 +107,7 @@ export const createWriteContext = (
   tx: Transaction,
 ): WriteContext => ({
   ...deps,
-  caller,
+  caller: grantPersonalProjects(caller),
   reader: tx,
   tx,
 });

@@ -28,6 +28,8 @@ export { memoryKinds } from "./model/kinds.js";
 export { deriveCommitTool } from "./operations/commit-tool.js";
 export { memoryOperations } from "./operations/memory-operations.js";
 export type { MemoryServices } from "./operations/operation.js";
+export type { WorkplaceFiles } from "./scopes/files.js";
+export { TEAM_FILE } from "./scopes/scope.js";
 export { importPart } from "./importing/tables.js";
 export { idempotencyKeys, type KeyRow } from "./writing/idempotency-keys.js";
 

@@ -79,7 +79,7 @@ export function createProjects({ database, journal, spool, now, config }: Projec
       listUsedProjects(folder, await listCheckouts(database, spool)),
 
     async findWorkplace(folder, { isReading } = {}) {
-      const given = workplaceOf(folder);
+      const given = { ...workplaceOf(folder), workingFolder: folder };
       if (given.project !== undefined) return given;
       const location = locate(folder);
       const store = { ...openStore(database, given.excluded ? undefined : transact), isReading };
