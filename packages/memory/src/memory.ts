@@ -23,6 +23,7 @@ import {
   type RecallRequest,
 } from "./reading/recall.js";
 import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
+import { type RecalledWork, recallWork } from "./work/recall-work.js";
 
 /** The stores that `createMemory` works on, and its optional ports. */
 export interface CreateMemoryOptions extends MemoryDeps {
@@ -54,6 +55,8 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf
    */
   locate(caller: Caller, question: RecallRequest, options?: RecallOptions): Promise<LocatedHits>;
   read(caller: Caller, hits: readonly RecallHit[]): Promise<RecallResult[]>;
+  /** Finds the records of what coding agents did, for a question about that. */
+  recallWork(caller: Caller, question: RecallRequest): Promise<RecalledWork>;
   /**
    * Evidence for the checkpoint: first what is stored about a tool call's values, then the text of
    * given hits.
@@ -88,9 +91,10 @@ export function createMemory({
     locate: (caller, question, options) =>
       locate(createReadContext(deps, caller), question, options),
     read: (caller, hits) => readHits(createReadContext(deps, caller), hits),
+    recallWork: (caller, question) => recallWork(createReadContext(deps, caller), question),
     findEvidence: (caller, project, wanted) =>
       findEvidence(createReadContext(deps, caller), project, wanted),
     readEvidence: async (caller, hits) =>
-      (await readHits(createReadContext(deps, caller), hits)).map(toEvidence),
+      (await readHits(createReadContext(deps, caller), hits, { isEvidence: true })).map(toEvidence),
   };
 }

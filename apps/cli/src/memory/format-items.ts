@@ -49,6 +49,10 @@ export function formatItem(item: MemoryItem, lead = ""): Lines {
     ...(later && !outdated
       ? [`older than ${later.id} of ${toLocalDay(later.time)}, on the same subject`]
       : []),
+    ...(item.goneFiles ?? []).map(
+      ({ path, renamedTo }) =>
+        `"${path}" no longer exists${renamedTo ? `: it was renamed to ${JSON.stringify(renamedTo)}` : ""}`,
+    ),
     ...(type && Date.parse(time) > Date.now() ? ["does not hold yet"] : []),
     ...(validUntil && !outdated ? [`holds until ${toLocalDay(validUntil)}`] : []),
   ];

@@ -17,6 +17,7 @@ import { answerFromEvents } from "./from-events.js";
 import { answerFromRecall, answerFromState } from "./from-memory.js";
 import { answerFromModel } from "./from-model.js";
 import { answerFromContext, answerFromResearch, type ResearchPort } from "./from-text.js";
+import { answerFromWork } from "./from-work.js";
 
 export const AskRequest = z.strictObject({
   question: buildTextSchema(2000).describe("In plain words."),
@@ -93,9 +94,15 @@ export async function ask(
     undefined,
     () => usesMemory && answerFromRecall(deps, asking, !(eventsFirst && understood.asksQuantity)),
   ];
+  // What was left open is both the open loops and what the last conversations did not finish.
+  async function addWork(state?: TierAnswer) {
+    const work = state && (await answerFromWork(deps, asking));
+    return state && { ...state, claims: [...state.claims, ...(work?.claims ?? [])] };
+  }
   const local: LocalStep[] = [
     ["context", () => only !== "events" && answerFromContext(asking, context)],
-    ["state", () => usesMemory && answerFromState(deps, asking)],
+    ["state", () => usesMemory && answerFromState(deps, asking).then(addWork)],
+    ["history", () => usesMemory && answerFromWork(deps, asking)],
     ...(eventsFirst ? [events, recall] : [recall, events]),
   ];
   for (const [tier, look] of local) {

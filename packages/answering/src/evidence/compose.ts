@@ -5,7 +5,7 @@ import { extractContentTerms } from "@keelson/retrieval";
 import { z } from "zod";
 import { type AskContext, type TierAnswer, tryModel } from "../asking/ask-context.js";
 import type { CitableRecord, Claim } from "./evidence.js";
-import { cite, formatLocalTime, quoteAsClaim } from "./quote.js";
+import { cite, formatLocalTime, formatWarnings, quoteAsClaim } from "./quote.js";
 import { findObjection } from "./verify.js";
 
 /** How much of each record the model reads, from the part that best fits the question. */
@@ -67,7 +67,11 @@ export async function composeClaims(
       // Runtime text is quoted and never paraphrased, because a paraphrase could pass for something that a person said.
       if (known.some(({ by }) => by === "runtime"))
         claims.push(...known.map((one) => quoteAsClaim(one, asking)));
-      else claims.push({ text, citations: known.map((one) => cite(one, text)) });
+      else
+        claims.push({
+          text: text + formatWarnings(known),
+          citations: known.map((one) => cite(one, text)),
+        });
     }
   }
   return claims.length === 0 && rejected > 0 ? undefined : claims;

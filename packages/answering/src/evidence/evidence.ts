@@ -14,6 +14,7 @@ export const RecordAuthor = z.enum([
   "document",
   "context",
   "tool",
+  "work",
 ]);
 export type RecordAuthor = z.infer<typeof RecordAuthor>;
 
@@ -32,6 +33,8 @@ export interface CitableRecord {
   readonly ref?: string;
   /** The conversation that a message belongs to. */
   readonly conversation?: string;
+  /** What became of the files that a memory names and that have gone. */
+  readonly warnings?: readonly string[];
   /** Why it may not hold now, such as "since replaced". */
   readonly caveat?: string;
   /** The wording that it replaced, which says what it is about. */
@@ -72,6 +75,10 @@ export function toItemEvidence(item: Item): CitableRecord {
     sensitivity,
     time,
     by,
+    warnings: item.goneFiles?.map(
+      ({ path, renamedTo }) =>
+        `"${path}" no longer exists${renamedTo ? `: it was renamed to ${JSON.stringify(renamedTo)}` : ""}`,
+    ),
     about: item.entities?.map((one) => one.name),
     conversation: kind === "message" ? item.conversation : undefined,
     text: rationale ? `${text}\n${rationale}` : text,

@@ -20,7 +20,12 @@ const AUTHORS: Readonly<Record<RecordAuthor, string>> = {
   document: "The document",
   context: "The context",
   tool: "The tool",
+  work: "A record of work",
 };
+
+/** The warnings of the records that a claim rests on, to follow its text. */
+export const formatWarnings = (records: readonly CitableRecord[]) =>
+  [...new Set(records.flatMap(({ warnings = [] }) => warnings))].map((one) => ` (${one})`).join("");
 
 /** Formats a time as the wall clock of a zone, to the minute. */
 export const formatLocalTime = (time: string | number, timeZone?: string) =>
@@ -48,7 +53,7 @@ export function quoteAsClaim(
     caveat && `, ${caveat}`,
   ];
   return {
-    text: `${lead.filter(Boolean).join("")}: ${JSON.stringify(citation.quote)}`,
+    text: `${lead.filter(Boolean).join("")}: ${JSON.stringify(citation.quote)}${formatWarnings([evidence])}`,
     citations: [citation],
   };
 }

@@ -25,6 +25,7 @@ export function formatItemLine(item: Item, length: number, query?: string): stri
       ? [` ENDED on ${toLocalDay(validUntil)}.`]
       : []),
     ...(later && !outdated ? [` OLDER than ${later.id} of ${toLocalDay(later.time)}.`] : []),
+    ...(item.goneFiles ?? []).map((file) => ` ${describeGoneFile(file)}.`),
   ];
   // Trusted text shows no confidence, because what a person said holds until they withdraw it.
   const sure =
@@ -33,6 +34,10 @@ export function formatItemLine(item: Item, length: number, query?: string): stri
       : `, confidence ${item.confidence}`;
   return `${quoteText(text, length, query)}${because} (${describeKind(item)}, origin ${origin}${sure}, ${toLocalDay(time)}, ${id})${marks.join("")}`;
 }
+
+/** Says what became of a file that a memory names. */
+const describeGoneFile = ({ path, renamedTo }: NonNullable<Item["goneFiles"]>[number]) =>
+  `${quoteText(path, 200)} no longer exists${renamedTo ? `: it was renamed to ${quoteText(renamedTo, 200)}` : ""}`;
 
 export function formatRelated({ id, text, origin, status }: RelatedMemory): string {
   if (text === undefined) return status === "candidate" ? "a memory that waits for review" : id;

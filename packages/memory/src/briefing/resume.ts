@@ -8,6 +8,7 @@ import { listSiblingProjects } from "../reading/earlier-projects.js";
 import type { Item } from "../reading/item.js";
 import { readItems } from "../reading/read-hits.js";
 import { locateWaiting } from "../reviewing/waiting.js";
+import { buildWorkSection } from "../work/brief-work.js";
 import { listCurrentMemories } from "./current-memories.js";
 import { type BriefSection, packSections, QUOTED_AS_DATA } from "./pack.js";
 import { formatItemLine, formatRelated, quoteText } from "./quote.js";
@@ -88,6 +89,7 @@ export async function buildHandOver(
       pluralName: "summaries",
       entries: whole("line" in summary ? [summary.line] : []),
     },
+    await buildWorkSection(from, [project, ...siblings]),
     {
       heading: "Last conversations:",
       pluralName: "conversations",

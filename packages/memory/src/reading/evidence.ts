@@ -65,7 +65,9 @@ export async function findEvidence(
         openAt: from.now(),
         limit: 20,
       });
-      for (const seen of (await readItems(from, hits)).map(toEvidence).filter(keeps))
+      for (const seen of (await readItems(from, hits, { isEvidence: true }))
+        .map(toEvidence)
+        .filter(keeps))
         found.set(`${seen.id} ${seen.text}`, seen);
     }
   }

@@ -8,6 +8,7 @@ import { isRecallable, MemoryAction, MemoryStatus } from "../model/lifecycle.js"
 import { loadHistory, loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
 import { isInScope, isReadable, mayReview, requireRecord } from "../model/visibility.js";
 import { clipText, findClosestSentence } from "../text/sentences.js";
+import { readWorkItem } from "../work/work-item.js";
 import { Item, RelatedMemory, toItem } from "./item.js";
 import { readItems, toWholeHit } from "./read-hits.js";
 import { toRelatedMemory } from "./related.js";
@@ -50,24 +51,19 @@ export const Explanation = z.object({
 });
 export type Explanation = z.infer<typeof Explanation>;
 
+const NO_LINKS = { history: [], sources: [], witnesses: [], supersedes: [], citedBy: [] };
+
 /** Where a record came from, how it has changed, and what has been made of it. */
 export async function explain(from: ReadContext, id: string): Promise<Explanation> {
   const { caller } = from;
+  const work = await readWorkItem(from, id);
+  if (work) return { id, status: "active", writtenBy: "keelson", item: work, ...NO_LINKS };
   const record = await requireRecord(from, id);
   const writtenBy =
     record.kind === "memory"
       ? (record.body.witnesses[0]?.actor ?? "")
       : (record.kind === "source" ? record.provenance : record).actor;
-  const bare = {
-    id,
-    status: record.status,
-    writtenBy,
-    history: [],
-    sources: [],
-    witnesses: [],
-    supersedes: [],
-    citedBy: [],
-  };
+  const bare = { id, status: record.status, writtenBy, ...NO_LINKS };
   const [item] = await readItems(from, [toWholeHit(record)]);
   if (!item) return bare;
 

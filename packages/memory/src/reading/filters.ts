@@ -9,7 +9,7 @@ import { Item } from "./item.js";
 
 /** What both a search and a list can be narrowed by. */
 export const ItemFilters = z.strictObject({
-  kind: Item.shape.kind.optional().describe("Only this kind."),
+  kind: Item.shape.kind.exclude(["work"]).optional().describe("Only this kind."),
   type: MemoryType.optional().describe("Only memories of this type."),
   person: Name.optional().describe("Only what is by or about this person."),
   conversation: Name.optional().describe("Only what is from this conversation."),

@@ -19,11 +19,13 @@ export const RelatedMemory = z.object({
 });
 export type RelatedMemory = z.infer<typeof RelatedMemory>;
 
-/** One memory, one passage or one message, as every read shows it. */
+/** One memory, passage, message or record of work, as every read shows it. */
 export const Item = z.object({
-  id: z.string().describe("The memory, the message, or the source that the passage is from."),
+  id: z
+    .string()
+    .describe("The memory, the message, a passage's source, or the run that did the work."),
   project: z.string(),
-  kind: z.enum(["memory", "passage", "message"]),
+  kind: z.enum(["memory", "passage", "message", "work"]),
   text: z.string(),
   origin: Origin.describe("Where the text came from. Only user and reviewed text is trusted."),
   sensitivity: Sensitivity,
@@ -64,6 +66,10 @@ export const Item = z.object({
     .optional()
     .describe("A later statement on the same subject, which may have replaced it."),
   conflicts: z.array(RelatedMemory).optional().describe("Memories that seem to contradict it."),
+  goneFiles: z
+    .array(z.object({ path: z.string(), renamedTo: z.string().optional() }))
+    .optional()
+    .describe("Files that it names, and that have since been deleted or renamed."),
   outdated: RelatedMemory.optional().describe(
     "What it says no longer holds. This is what stands now.",
   ),

@@ -15,6 +15,7 @@ import {
 import { isInScope, isReadable, mayReview } from "../model/visibility.js";
 import { loadDirectory } from "../people/directory.js";
 import { linkPeople } from "../people/links.js";
+import { markGoneFiles } from "../work/gone-files.js";
 import { findCurrentConflicts } from "./conflict-marks.js";
 import { type Item, type RecallResult, toItem } from "./item.js";
 import { findLatestReplacement, markOutdated } from "./outdated-marks.js";
@@ -25,6 +26,8 @@ export interface ReadHitsOptions {
   readonly query?: string;
   /** Include forgotten records, which a reviewer lists in order to restore one. */
   readonly forgotten?: boolean;
+  /** The items are for the checkpoint and are not shown, so their files are not looked for. */
+  readonly isEvidence?: boolean;
 }
 
 /**
@@ -34,7 +37,7 @@ export interface ReadHitsOptions {
 export async function readHits(
   from: ReadContext,
   hits: readonly RecallHit[],
-  { query, forgotten = false }: ReadHitsOptions = {},
+  { query, forgotten = false, isEvidence }: ReadHitsOptions = {},
 ): Promise<RecallResult[]> {
   const { caller } = from;
   const records = await loadRecords(from, toIds(hits));
@@ -72,6 +75,11 @@ export async function readHits(
     found.flatMap(({ item }) => (item.kind === "memory" && !item.role ? [] : item)),
     query,
   );
+  if (!isEvidence)
+    await markGoneFiles(
+      from,
+      found.flatMap(({ item, record }) => (isMemory(record) ? { item, record } : [])),
+    );
   return found.map(({ item }) => item);
 }
 

@@ -11,6 +11,7 @@ import {
 } from "../model/records.js";
 import { createNotFoundFault, isReadable, requireRecord } from "../model/visibility.js";
 import { findClosestSentence } from "../text/sentences.js";
+import { readWorkItem } from "../work/work-item.js";
 import type { Item } from "./item.js";
 import { readItems, toWholeHit } from "./read-hits.js";
 
@@ -26,6 +27,8 @@ export async function readSource(
   from: ReadContext,
   { id, line, around }: ReadSourceRequest,
 ): Promise<Item[]> {
+  const work = await readWorkItem(from, id);
+  if (work) return [work];
   const record = await requireRecord(from, id);
   if (!isReadable(from.caller, record)) throw createNotFoundFault(id);
   const hits =

@@ -1,6 +1,7 @@
 import { toIso } from "@keelson/core-contracts";
 import type { Hit } from "@keelson/retrieval";
 import type { EarlierProject, ReadContext } from "../deps.js";
+import { mergeWork, recallWork } from "../work/recall-work.js";
 import { dropLaterHits, listEarlierProjects } from "./earlier-projects.js";
 import { readHits } from "./read-hits.js";
 import {
@@ -11,11 +12,27 @@ import {
   recall,
 } from "./recall.js";
 
+/** Recalls from the caller's repository: what is stored, and for a question about past work, its records. */
+export async function recallRepository(from: ReadContext, question: RecallRequest) {
+  const stored = await recallStored(from, question);
+  const work = await recallWork(from, question);
+  if (work.items.length === 0) return stored;
+  const results = mergeWork(stored.results, work).slice(0, question.limit);
+  const stage = { stage: "work", status: "ran", count: work.items.length } as const;
+  const { unmatched: _, ...trace } = stored.trace;
+  return {
+    ...stored,
+    results,
+    note: undefined,
+    trace: { ...trace, stages: [...trace.stages, stage] },
+  };
+}
+
 /**
  * Recalls from a project and, if that is the one the caller works in, from its repository's earlier
  * projects too. Some may hold another repository's words, so briefs take only its siblings.
  */
-export async function recallRepository(from: ReadContext, question: RecallRequest) {
+async function recallStored(from: ReadContext, question: RecallRequest) {
   const own = await recall(from, question);
   if (question.project !== from.caller.workplace?.project) return own;
   const more: EarlierResults[] = [];

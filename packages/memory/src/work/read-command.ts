@@ -15,6 +15,7 @@ const GIT_WORK = /^(?:commit|push|pull|merge|rebase|cherry-pick|revert|apply|am|
 const COMMITS = /^(?:commit|cherry-pick|revert|merge|rebase)$/;
 const COMMIT_LINE =
   /^(?:Output: )?\[(\S+|detached HEAD)(?: \(root-commit\))? ([0-9a-f]{7,40})\] (.*)/gm;
+const NOTHING_COMMITTED = /nothing (?:added )?to commit|no changes added/;
 const BRANCH_LINE =
   /^(?:Output: )?(?:On branch |Switched to (?:a new )?branch '|Already on '|## (?!HEAD |No commits))([\w./@+-]{1,200}?)(?:'|\.\.\.|\r?$)/gm;
 
@@ -107,12 +108,7 @@ function readCommits(commands: CommandOutline[], output: string, hasFailed: bool
       branch: branch === "detached HEAD" ? undefined : branch,
     }),
   );
-  if (
-    reported.length > 0 ||
-    hasFailed ||
-    /nothing (?:added )?to commit|no changes added/.test(output)
-  )
-    return reported;
+  if (reported.length > 0 || hasFailed || NOTHING_COMMITTED.test(output)) return reported;
   return commands
     .filter(
       ({ gitSubcommand, words }) => gitSubcommand === "commit" && !words.includes("--dry-run"),
@@ -137,3 +133,11 @@ function readBranch(commands: CommandOutline[], output: string, hasFailed: boole
   const name = reported ?? (hasFailed ? undefined : (made ?? printed));
   return name ? [{ kind: "branch", name }] : [];
 }
+
+/** The lines of a command's output that `readCommand` goes by. */
+export const listTellingLines = (output: string) => [
+  ...(output.match(BRANCH_LINE) ?? []),
+  ...(output.match(COMMIT_LINE) ?? []),
+  ...(NOTHING_COMMITTED.exec(output) ?? []),
+  ...[findFailureLine(output) ?? []].flat(),
+];

@@ -13,3 +13,6 @@ export function readPatch(patch: string): FileAction[] {
   }
   return files;
 }
+
+/** The lines of a patch that name its files. */
+export const listPatchHeaders = (patch: string) => patch.match(HEADER) ?? [];

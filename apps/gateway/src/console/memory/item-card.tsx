@@ -54,6 +54,11 @@ export const ItemCard = ({ item, isLinked = true }: { item: MemoryItem; isLinked
         <IdLink id={item.later.id} text={`a statement of ${toLocalDay(item.later.time)}`} />
       </p>
     )}
+    {item.goneFiles?.map(({ path, renamedTo }) => (
+      <p class="mark">
+        {path} no longer exists{renamedTo && `: it was renamed to ${renamedTo}`}
+      </p>
+    ))}
     <Meta>
       <ItemLabels item={item} />
       {isLinked && (

@@ -21,7 +21,12 @@ import {
 } from "../parts/parts.js";
 import { ItemCard, type MemoryItem, Mention } from "./item-card.js";
 
-const TITLES = { memory: "A memory", passage: "A document", message: "A message" };
+const TITLES = {
+  memory: "A memory",
+  passage: "A document",
+  message: "A message",
+  work: "A record of work",
+};
 
 async function renderItemPage({ keelson, id }: PageRequest): Promise<ConsolePage> {
   const { item, status, history, sources, witnesses, supersedes, citedBy } = await keelson.explain({
@@ -148,7 +153,7 @@ function ItemActions({ id, item, revision, canUndo }: ItemActionsProps) {
           <button type="submit">Preview</button>
         </Form>
       </details>
-      {item && item.kind !== "message" && (
+      {item && item.kind !== "message" && item.kind !== "work" && (
         <ActionButton action="forget" id={id} revision={revision}>
           Forget
         </ActionButton>
