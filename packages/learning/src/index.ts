@@ -4,7 +4,7 @@ export {
   extractStatements,
   hasSensitiveTopic,
   type UserStatement,
-} from "./conversations/statements.js";
+} from "@keelson/memory";
 export {
   type FoundRoutine,
   findRoutines,

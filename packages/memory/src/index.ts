@@ -44,6 +44,25 @@ export { resolveMessageOrigin } from "./writing/messages.js";
 export { remember } from "./writing/remember.js";
 export { analyseMessages, writeEvents } from "./writing/write.js";
 
+// Learning from what users say.
+
+export {
+  extractStatements,
+  hasStatements,
+  type UserStatement,
+} from "./statements/extract-statements.js";
+export { replacesStatement } from "./statements/compare-statements.js";
+export {
+  buildLearnerCaller,
+  catchRefusal,
+  type HeardMessage,
+  type HeardResult,
+  type HeardStatement,
+  learnFromMessage,
+  rememberHeard,
+} from "./statements/learn-from-message.js";
+export { hasSensitiveTopic } from "./statements/sensitive-topics.js";
+
 // Reading, with a context from `Memory`.
 
 export { listCurrentMemories } from "./briefing/current-memories.js";

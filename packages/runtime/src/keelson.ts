@@ -21,6 +21,7 @@ import { ConfigSchema, type KeelsonConfig } from "./config/config.js";
 import type { Gate } from "./gate/gate.js";
 import { reportStrayRules } from "./gate/stray-rules.js";
 import { startBackground } from "./lifecycle/background.js";
+import { catchUpLearner } from "./lifecycle/catch-up-learner.js";
 import { type ShutdownResult, shutDown, waitAtMost } from "./lifecycle/shut-down.js";
 import { type Catalogue, catalogue, type InputOf, type OutputOf } from "./operations/catalogue.js";
 import { createCommitHooks } from "./operations/commit-hooks.js";
@@ -73,7 +74,7 @@ export interface HostApi extends Identification {
     input: unknown,
     options?: InvokeOptions,
   ): Promise<Record<string, unknown>>;
-  /** Stores what a hook has heard in memory. If another writer has the store, that is kept and done later. */
+  /** Stores what a hook has heard in memory, and learns from it. If another writer has the store, that is kept and done later. */
   storeTurn(caller: Caller, turn: Turn): Promise<void>;
   /** Brings the record of a client's conversation up to date with its calls. It never waits long for another writer. */
   noteWork(caller: Caller, work: HookedWork): Promise<void>;
@@ -157,7 +158,10 @@ export async function createKeelson(config: KeelsonConfig): Promise<Keelson> {
     host: {
       ...createIdentification({ ...projects, authenticate: entities.authenticate }),
       invoke,
-      storeTurn: (caller, turn) => storeTurn({ ...stores, perform }, caller, turn),
+      async storeTurn(caller, turn) {
+        await storeTurn({ ...stores, perform }, caller, turn);
+        await catchUpLearner(services.background.learning, config.onError);
+      },
       noteWork: (caller, work) => noteHookedWork(services.memory.readAs(caller), work),
       access: { loadChannel, watch, runWhileAllowed },
       sessions: createSessions({ database, now, refresh: entities.refresh }),

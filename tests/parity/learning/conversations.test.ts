@@ -93,9 +93,10 @@ describe.each(engines)("learning from conversations on $name", (engine) => {
   });
 
   it("passes memory's own checks, and vouches for no address", async () => {
-    const { keelson, say, memories } = await openTalk(engine);
+    const { keelson, say, add, memories } = await openTalk(engine);
     await keelson.remember({ text: "We deploy the website every Friday." });
-    expect((await say("a", "We deploy the website every Monday.")).written).toMatchObject([
+    const as = await add("Ben");
+    expect((await say("a", "We deploy the website every Monday.", { as })).written).toMatchObject([
       { outcome: "review_required" },
     ]);
     expect((await say("a", "I see my therapist every Tuesday.")).unlearned).toEqual({

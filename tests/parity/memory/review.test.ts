@@ -103,7 +103,7 @@ describe.each(engines)("review on $name", (engine) => {
     async (side) => {
       const { keelson, statusOf } = await open();
       const pair = {
-        loser: await keelson.remember({ text: "The port is 80." }),
+        loser: await keelson.remember({ text: "The port is 80. Ask Ana why." }),
         winner: await keelson.remember({ text: "The port is 90." }),
       };
       await keelson.review({ action: "accept", ids: [pair.winner.id], conflicts: "replace" });
@@ -161,7 +161,12 @@ describe.each(engines)("review on $name", (engine) => {
       text: "Rewrite the parser.",
       rationale: "It is slow.",
     });
-    await keelson.correct({ id, text: "Rewrite the lexer.", validUntil: "2999-01-01T00:00:00Z" });
+    await keelson.correct({
+      id,
+      text: "Rewrite the lexer.",
+      keepRationale: true,
+      validUntil: "2999-01-01T00:00:00Z",
+    });
     const proposal = await agent.correct({ id, action: "edit", text: "Rewrite the lexer soon." });
 
     const { item } = await keelson.explain({ id: proposal.id });

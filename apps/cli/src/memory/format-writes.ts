@@ -13,13 +13,15 @@ export function formatReceipt(
   receipt: Partial<OutputOf<"remember">>,
   project?: string,
 ): Lines {
-  const { id, duplicate, conflicts = [], removed = [] } = receipt;
+  const { id, duplicate, replaced = [], replacedBy, conflicts = [], removed = [] } = receipt;
   const lead = duplicate ? `Already ${done}` : done.replace(/^./, (first) => first.toUpperCase());
   return [
     id
       ? `${lead} as ${id}${project ? `, in project ${project}` : ""}.`
       : "That came from memory, so nothing was stored.",
     removed.length > 0 ? `Left out: ${removed.map((what) => REMOVED[what]).join(", ")}.` : [],
+    replaced.map((old) => `It replaces ${old}. To take that back: keelson undo ${old}`),
+    replacedBy ? `It no longer holds, since ${replacedBy} was said later.` : [],
     conflicts.map(
       (other) =>
         `It seems to contradict ${other}. If that no longer holds: keelson accept ${id} --conflicts replace`,

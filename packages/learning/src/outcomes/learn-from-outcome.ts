@@ -1,6 +1,8 @@
 import type { Transaction } from "@keelson/database";
 import { draft, type JournalEvent } from "@keelson/event-store";
 import {
+  buildLearnerCaller,
+  catchRefusal,
   remember,
   type StoredMemory,
   SYSTEM_CALLER,
@@ -9,7 +11,7 @@ import {
 } from "@keelson/memory";
 import type { LearningDeps } from "../deps.js";
 import { isJournaled, OutcomeSighted } from "../pipeline/events.js";
-import { buildLearnerCaller, type Lesson, toLesson } from "../pipeline/lesson.js";
+import type { Lesson } from "../pipeline/lesson.js";
 import { createSourceChecker } from "../sources.js";
 import { readStudiedRun } from "../studied-run.js";
 import { distilMemory } from "./distil.js";
@@ -102,7 +104,7 @@ async function writeLesson(
   const witnesses = [earlier, latest].map(toWitness);
   if (isBorneOut) {
     const { sensitivity, body } = current;
-    return toLesson(
+    return catchRefusal(
       remember(to, { project, text: body.text, type: body.type, sensitivity }, { witnesses }),
     );
   }
@@ -111,7 +113,9 @@ async function writeLesson(
   const replaces = current?.status === "active" && !isWeaker ? current : undefined;
   const reason = "Learned from two verified runs.";
   const runs = [earlier.run.id, latest.run.id];
-  return toLesson(remember(to, { project, ...distilled }, { witnesses, runs, replaces, reason }));
+  return catchRefusal(
+    remember(to, { project, ...distilled }, { witnesses, runs, replaces, reason }),
+  );
 }
 
 /** A lesson that names a cause is confirmed only by a failure with that cause. */

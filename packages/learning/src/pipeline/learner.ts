@@ -1,12 +1,16 @@
-import { type Follower, payloadOf } from "@keelson/event-store";
-import { lockProjects, MemoryWritten, SYSTEM_CALLER } from "@keelson/memory";
+import { type Projection, payloadOf } from "@keelson/event-store";
+import { hasStatements, lockProjects, MemoryWritten, SYSTEM_CALLER } from "@keelson/memory";
 import { OutcomeReported, UserMessage } from "@keelson/runs";
-import { learnStatement, readLearnableMessage } from "../conversations/learn-statement.js";
-import { extractStatements } from "../conversations/statements.js";
+import { learnStatements, readLearnableMessage } from "../conversations/learn-statement.js";
 import type { LearningDeps } from "../deps.js";
 import { learnFromOutcome } from "../outcomes/learn-from-outcome.js";
 import { proposeImprovements } from "./improvements.js";
 import type { Lesson } from "./lesson.js";
+
+interface Work {
+  readonly project: string;
+  learn(): Promise<(Lesson | undefined)[]>;
+}
 
 /**
  * Builds the journal follower that turns verified outcomes and users' messages into memories. It
@@ -16,32 +20,33 @@ import type { Lesson } from "./lesson.js";
 export function createLearner(
   deps: LearningDeps,
   onLesson: (lesson: Lesson) => void = () => {},
-): Follower {
+): Projection {
   return {
     name: "learner",
+    // A new version goes over the journal again, for what the earlier rules passed by. Whatever was
+    // learned before is known by its key, so there is nothing to reset.
+    version: 1,
+    reset: async () => {},
     types: [OutcomeReported.type, UserMessage.type, MemoryWritten.type],
 
     async handle(tx, events) {
-      const work = events.flatMap((event) => {
+      const work = events.flatMap((event): Work | [] => {
         const { project } = event;
         const report = payloadOf(OutcomeReported, event);
         if (report && !report.verified) onLesson({ unlearned: "unverified" });
-        if (report?.verified) return { project, learn: () => learnFromOutcome(deps, tx, event) };
+        if (report?.verified)
+          return { project, learn: async () => [await learnFromOutcome(deps, tx, event)] };
         const heard = readLearnableMessage(event);
-        return (heard ? extractStatements(heard.text) : []).map((said) => ({
-          project,
-          learn: async () => heard && learnStatement(deps, tx, heard, said),
-        }));
+        if (!heard || !hasStatements(heard.text)) return [];
+        return { project, learn: () => learnStatements(deps, tx, heard) };
       });
 
       await lockProjects(
         deps.memory.joinTransaction(SYSTEM_CALLER, tx),
         work.map(({ project }) => project),
       );
-      for (const { learn } of work) {
-        const lesson = await learn();
-        if (lesson) onLesson(lesson);
-      }
+      for (const { learn } of work)
+        for (const lesson of await learn()) if (lesson) onLesson(lesson);
       await proposeImprovements(deps, tx, events);
     },
   };

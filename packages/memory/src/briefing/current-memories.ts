@@ -14,6 +14,7 @@ export async function listCurrentMemories(
   types: MemoryType[],
   limit: number,
   siblings?: readonly string[],
+  except: readonly string[] = [],
 ) {
   const now = from.now();
   // A memory whose replacement starts at a later date still holds.
@@ -30,8 +31,11 @@ export async function listCurrentMemories(
       })
     ).items;
   // However much an agent or an import writes, it cannot push out what the user said.
+  const skipped = new Set(except);
   const trusted = await find([[facet.trusted]], []);
-  const hits = [...trusted, ...(await find([], [facet.trusted]))];
+  const hits = [...trusted, ...(await find([], [facet.trusted]))].filter(
+    ({ id }) => !skipped.has(id),
+  );
   return {
     items: await readItems(from, hits.slice(0, limit)),
     more: Math.max(hits.length - limit, 0),

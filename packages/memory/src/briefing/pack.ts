@@ -8,6 +8,8 @@ export interface BriefSection {
   readonly entries: readonly (readonly string[])[];
   /** How many more there are than were fetched. */
   readonly more?: number;
+  /** All its entries are taken before any other section's. */
+  readonly isPackedFirst?: boolean;
 }
 
 export interface PackedText {
@@ -48,12 +50,15 @@ export function packSections(
     };
   };
 
-  for (let rank = 0; taken.some(({ entries }) => rank < entries.length); rank += 1) {
-    for (const { entries, lines } of taken) {
-      for (const form of new Set(entries[rank])) {
-        lines.push(form);
-        if (fits(render())) break;
-        lines.pop();
+  for (const isFirst of [true, false]) {
+    const some = taken.filter(({ isPackedFirst = false }) => isPackedFirst === isFirst);
+    for (let rank = 0; some.some(({ entries }) => rank < entries.length); rank += 1) {
+      for (const { entries, lines } of some) {
+        for (const form of new Set(entries[rank])) {
+          lines.push(form);
+          if (fits(render())) break;
+          lines.pop();
+        }
       }
     }
   }

@@ -12,8 +12,14 @@ import { buildWorkSection } from "../work/brief-work.js";
 import { listCurrentMemories } from "./current-memories.js";
 import { type BriefSection, packSections, QUOTED_AS_DATA } from "./pack.js";
 import { formatItemLine, formatRelated, quoteText } from "./quote.js";
+import { buildRulesSection, listStandingRules } from "./standing-rules.js";
 import { type Summariser, summarise } from "./summarise.js";
-import { describeConversations, findCueSentences, readRecentMessages } from "./transcript-cues.js";
+import {
+  describeConversations,
+  findCueSentences,
+  readRecentMessages,
+  readRuleMessages,
+} from "./transcript-cues.js";
 
 export const ResumeRequest = z.strictObject({
   project: ProjectField,
@@ -60,16 +66,31 @@ export async function buildHandOver(
 ): Promise<Brief> {
   const forms = (item: Item) => [formatItemLine(item, 400), formatItemLine(item, 160)];
   const siblings = await listSiblingProjects(from, project);
-  const known: Item[] = [];
+  const rules = await listStandingRules(from, project, siblings);
+  const known = [...rules.items];
   const sections: BriefSection[] = [];
   for (const [heading, pluralName, types, limit] of SECTIONS) {
-    const { items, more } = await listCurrentMemories(from, project, types, limit, siblings);
+    const { items, more } = await listCurrentMemories(
+      from,
+      project,
+      types,
+      limit,
+      siblings,
+      rules.ids,
+    );
     known.push(...items);
     sections.push({ heading, pluralName, more, entries: items.map(forms) });
   }
+  // After the goal and the state.
+  sections.splice(2, 0, buildRulesSection(rules.items, rules.ids.length));
 
   const messages = await readRecentMessages(from, project, siblings);
-  const cues = await findCueSentences(from, messages, known);
+  const cues = await findCueSentences(
+    from,
+    messages,
+    known,
+    await readRuleMessages(from, project, siblings),
+  );
   const summary = await summarise(
     model,
     { caller: from.caller, project },

@@ -1,10 +1,13 @@
-import { toLocalDay } from "@keelson/core-contracts";
+import { isTrustedOrigin, toLocalDay } from "@keelson/core-contracts";
+import type { BrowseRequest } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, loadHitRecords } from "../indexing/find.js";
 import { type Item, toItem } from "../reading/item.js";
 import { markOutdated } from "../reading/outdated-marks.js";
 import { BLOCK } from "../redacting/phrases.js";
+import { compareStatements, parseStatement } from "../statements/compare-statements.js";
+import { findStatements } from "../statements/extract-statements.js";
 import { LOOSE_END } from "../text/loose-ends.js";
 import { findRestatements } from "../text/restatements.js";
 import { hasWords, normaliseText, splitSentences } from "../text/sentences.js";
@@ -16,6 +19,7 @@ import { quoteText } from "./quote.js";
  */
 
 const MESSAGES_READ = 300;
+const RULE_MESSAGES_READ = 100;
 
 const CUES = {
   decisions:
@@ -26,17 +30,29 @@ const CUES = {
 };
 
 /** The project's latest messages, newest first. */
-export async function readRecentMessages(
+export const readRecentMessages = (
   from: ReadContext,
   project: string,
   siblings: readonly string[],
-): Promise<Item[]> {
-  const { items } = await browse(from, {
+) =>
+  readMessages(from, {
     project,
     siblings,
     facets: [[facet.kind("message")]],
     limit: MESSAGES_READ,
   });
+
+/** The latest messages about rules, however old. Nothing is learned from an imported one, so only this finds it. */
+export const readRuleMessages = (from: ReadContext, project: string, siblings: readonly string[]) =>
+  readMessages(from, {
+    project,
+    siblings,
+    facets: [[facet.concernsRule]],
+    limit: RULE_MESSAGES_READ,
+  });
+
+async function readMessages(from: ReadContext, request: BrowseRequest): Promise<Item[]> {
+  const { items } = await browse(from, request);
   const records = [...(await loadHitRecords(from, items)).values()];
   return records
     .map((record) => toItem(record, from.now()))
@@ -48,7 +64,32 @@ export async function findCueSentences(
   from: ReadContext,
   messages: readonly Item[],
   known: readonly Item[],
+  aboutRules: readonly Item[],
 ) {
+  const stated = aboutRules.flatMap((message) =>
+    findStatements(message.text).map((said) => ({
+      message,
+      said,
+      parsed: parseStatement(said.text, said.isChange),
+    })),
+  );
+  const changes = [
+    ...stated,
+    ...known.map((message) => ({ message, parsed: parseStatement(message.text) })),
+  ];
+  const isReplaced = ({ text, time, origin }: Item) => {
+    const own = parseStatement(text);
+    return changes.some(
+      ({ message, parsed }) =>
+        message.time > time &&
+        (isTrustedOrigin(message.origin) || message.origin === origin) &&
+        ["certain", "likely"].includes(compareStatements(parsed, own) ?? ""),
+    );
+  };
+  const rules = stated.flatMap(({ message, said }) =>
+    said.type === "preference" ? { ...message, text: said.quote } : [],
+  );
+
   const sentences = messages.flatMap((message) =>
     splitSentences(message.text.slice(0, 8000).replace(/```.*?(?:```|$)/gs, ""))
       .filter(
@@ -62,12 +103,13 @@ export async function findCueSentences(
     !seen.has(normaliseText(text)) &&
     seen.add(normaliseText(text)) &&
     known.every((memory) => findRestatements(memory.text, text).length === 0);
-  const matching = async (cue: RegExp, among: (item: Item) => boolean) => {
-    const found = sentences
-      .filter((item) => among(item) && cue.test(item.text) && isNews(item))
-      .slice(0, 12);
+  const matching = async (cue: RegExp, among: (item: Item) => boolean, first: Item[] = []) => {
+    const sure = first.filter(isNews);
+    const cued = sentences.filter((item) => among(item) && cue.test(item.text) && isNews(item));
+    const found = [...sure, ...cued.slice(0, 12)].filter((item) => !isReplaced(item));
     await markOutdated(from, found);
-    return found.filter(({ outdated }) => !outdated).slice(0, 6);
+    const holding = found.filter(({ outdated }) => !outdated);
+    return holding.filter((item, at) => at < 6 || sure.includes(item));
   };
 
   // Only the last two conversations count, because an older loose end is probably resolved and
@@ -75,7 +117,7 @@ export async function findCueSentences(
   const latest = [...new Set(messages.map(({ conversation }) => conversation))].slice(0, 2);
   return {
     decisions: await matching(CUES.decisions, () => true),
-    wishes: await matching(CUES.wishes, ({ role }) => role === "user"),
+    wishes: await matching(CUES.wishes, ({ role }) => role === "user", rules),
     looseEnds: await matching(CUES.looseEnds, ({ conversation }) => latest.includes(conversation)),
   };
 }

@@ -42,6 +42,12 @@ import {
   OpenInput,
   SearchInput,
 } from "./inputs.js";
+import {
+  findLearned,
+  learnFromEpisode,
+  relearnFromEpisode,
+  tidyEpisodes,
+} from "./learned-from-episodes.js";
 import { openStores } from "./open-stores.js";
 
 const DELETED = "Deleted by the program.";
@@ -60,7 +66,10 @@ export type ListOptions = z.input<typeof ListInput>;
  * another end user's memories.
  */
 export interface EmbeddedMemory {
-  /** Stores a statement, or each thing that a user or an assistant said. Returns what is stored. */
+  /**
+   * Stores a statement, or each thing that a user or an assistant said, and returns those. What a
+   * user says is to last is learned too, and replaces what they said before on its subject.
+   */
   add(
     said: string | readonly z.input<typeof MessageInput>[],
     options?: AddOptions,
@@ -144,7 +153,10 @@ export async function openMemory(
         const to = memory.joinTransaction(caller, tx);
         for (const statement of cleaned.splice(0, size)) {
           const { id } = await rememberCleaned(to, statement, {});
-          if (id) items.push(await get(to, id));
+          if (!id) continue;
+          const item = await get(to, id);
+          items.push(item);
+          if (statement.value.role) await learnFromEpisode(to, item, statement.value.people?.[0]);
         }
         return cleaned.length > 0;
       });
@@ -155,7 +167,10 @@ export async function openMemory(
     async search(query, given = {}) {
       const { endUser, ...filter } = parse(SearchInput, given);
       const question = { ...parse(ARGUMENTS.query, { query }), ...filter, project };
-      return (await recall(reading(toCaller(endUser)), question)).results;
+      const from = reading(toCaller(endUser));
+      // A message and the statement that was learned from it may come to one result.
+      const { results } = await recall(from, { ...question, limit: filter.limit * 2 });
+      return (await tidyEpisodes(from, results)).slice(0, filter.limit);
     },
 
     async list(given = {}) {
@@ -184,16 +199,25 @@ export async function openMemory(
       );
       if (!text && !metadata) throw coreFault("invalid_input", "update needs text or metadata.");
       return writing(parseCaller(given), async (to) => {
-        await get(to, id);
+        const before = await get(to, id);
         await correct(to, { id, text, metadata, action: text ? "correct" : "edit" });
-        return get(to, id);
+        const item = await get(to, id);
+        await relearnFromEpisode(to, item, before);
+        return item;
       });
     },
 
     async delete(id, given) {
       await writing(parseCaller(given), async (to) => {
-        await lockRecords(to, [(await get(to, id)).id]);
-        await eraseRecords(to, host, [(await requireChangeable(to, id)).id], DELETED);
+        const item = await get(to, id);
+        await lockRecords(to, [item.id]);
+        const erased = [await requireChangeable(to, id), ...(await findLearned(to, item))];
+        await eraseRecords(
+          to,
+          host,
+          erased.map((record) => record.id),
+          DELETED,
+        );
         hasErased = true;
       });
       await eraseRepeats(paceReads(reading(OWNER)), host, [id], DELETED);

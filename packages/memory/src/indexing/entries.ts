@@ -15,6 +15,7 @@ import {
   type StoredRecord,
   type StoredSource,
 } from "../model/records.js";
+import { mayConcernRule } from "../statements/rule-cues.js";
 import { facet, toFilingFacets, toNameFacets, toPersonFacets } from "./facets.js";
 import { splitPassages } from "./passages.js";
 
@@ -147,6 +148,7 @@ function buildMessageEntry(message: StoredMessage): Entry {
       ...toFilingFacets(message.body),
       ...toAudienceFacets(message),
       ...(speaker ? toPersonFacets(speaker) : []),
+      ...(role === "user" && mayConcernRule(text) ? [facet.concernsRule] : []),
     ],
   };
 }

@@ -33,6 +33,8 @@ export const facet = {
   /** An entry that has an audience. */
   unshared: "unshared",
   trusted: "trusted",
+  /** A user's message that may set, change or withdraw a rule. */
+  concernsRule: "concerns rule",
   /** A memory with two independent sources or more. */
   knowledge: "knowledge",
   /** A memory's wording that has an end, past or future. */

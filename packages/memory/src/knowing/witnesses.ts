@@ -7,6 +7,8 @@ export const Witness = z.strictObject({
   conversation: z.string().optional(),
   origin: Origin,
   at: z.int(),
+  /** Set if the wording is a user's own, from a message: how far those words are trusted. */
+  heard: Origin.optional(),
   run: Id.optional(),
   /** The skills that the run had loaded. */
   skills: z.array(z.strictObject({ id: Id, version: z.string() })).optional(),

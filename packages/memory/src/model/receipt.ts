@@ -20,6 +20,8 @@ export const WriteReceipt = z.object({
   id: Id.nullable(),
   ...WriteOutcome.shape,
   duplicate: z.literal(true).optional().describe("It was stored already, under this id."),
+  replaced: z.array(Id).optional().describe("Up to three memories that it has retired."),
+  replacedBy: Id.optional().describe("What was said after it, and holds in its place."),
   conflicts: z.array(Id).optional().describe("Up to two memories that it seems to contradict."),
   removed: z.array(Removed).optional().describe("What was taken out of the text."),
 });

@@ -24,8 +24,10 @@ export const briefOperations = {
     ...reads,
     input: ResumeRequest,
     output: Brief,
-    run: ({ memory, caller, signal }, request) =>
-      buildHandOver(memory.readAs(caller), request, { model: memory.model, signal }),
+    async run({ memory, catchUp, caller, signal }, request) {
+      await catchUp?.();
+      return buildHandOver(memory.readAs(caller), request, { model: memory.model, signal });
+    },
   }),
 
   context: defineMemoryOperation({

@@ -66,17 +66,21 @@ export async function resolveVoice(
   return { voice: entityId, people: isFiled ? people : [...(people ?? []), name] };
 }
 
+type Voiced = Pick<MemoryBody, "voice" | "people">;
+
 /**
  * Returns a test of whether two statements are different people's, each about themselves. Such
  * statements neither repeat nor contradict each other.
  */
-export async function createVoiceComparer(
-  from: ReadContext,
-  all: readonly Pick<MemoryBody, "voice">[],
-) {
+export async function createVoiceComparer(from: ReadContext, all: readonly Voiced[]) {
   const voices = new Set(all.flatMap(({ voice }) => voice ?? []));
   const directory = voices.size > 1 ? await loadDirectory(from) : undefined;
   const whose = (voice: string) => directory?.findById(voice)?.id ?? voice;
-  return (a: Pick<MemoryBody, "voice">, b: typeof a) =>
-    a.voice !== undefined && b.voice !== undefined && whose(a.voice) !== whose(b.voice);
+  // Several people can speak through one key, each under their own name.
+  const namesAnother = (a: Voiced, b: Voiced) =>
+    a.people?.some((name) => !b.people?.map(facet.person).includes(facet.person(name))) ?? false;
+  return (a: Voiced, b: Voiced) =>
+    a.voice !== undefined &&
+    b.voice !== undefined &&
+    (whose(a.voice) !== whose(b.voice) || (namesAnother(a, b) && namesAnother(b, a)));
 }

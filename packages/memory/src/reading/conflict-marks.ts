@@ -6,6 +6,7 @@ import { applyValidTime } from "../model/lifecycle.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope, mayReachEveryEndUser } from "../model/visibility.js";
 import { createVoiceComparer } from "../people/links.js";
+import { areRivals } from "../statements/compare-statements.js";
 import { isLikelyContradiction } from "../text/contradiction.js";
 
 /** Only this many memories are compared pair by pair. The rest rely on their stored links. */
@@ -33,9 +34,7 @@ export async function findCurrentConflicts(from: ReadContext, memories: readonly
   );
 
   const isWorthComparing = (a: StoredMemory, b: StoredMemory) =>
-    a.body.conflicts.includes(b.id) ||
-    b.body.conflicts.includes(a.id) ||
-    (neighbours.includes(a.id) && neighbours.includes(b.id));
+    areLinked(a, b) || (neighbours.includes(a.id) && neighbours.includes(b.id));
   const areApart = await createVoiceComparer(
     from,
     [...live, ...others].map(({ body }) => body),
@@ -53,11 +52,16 @@ export async function findCurrentConflicts(from: ReadContext, memories: readonly
   );
 }
 
+const areLinked = (a: StoredMemory, b: StoredMemory) =>
+  a.body.conflicts.includes(b.id) || b.body.conflicts.includes(a.id);
+
 function areInConflict(a: StoredMemory, b: StoredMemory): boolean {
   const isSettled = ({ body }: StoredMemory, { id, body: other }: StoredMemory) =>
     body.compatible.includes(id) ||
     body.supersedes.includes(id) ||
     (body.validUntil ?? Infinity) <= other.validFrom;
   if (a.id === b.id || a.project !== b.project || a.body.endUser !== b.body.endUser) return false;
-  return !isSettled(a, b) && !isSettled(b, a) && isLikelyContradiction(a.body.text, b.body.text);
+  if (isSettled(a, b) || isSettled(b, a)) return false;
+  const texts = [a.body.text, b.body.text] as const;
+  return isLikelyContradiction(...texts) || (areLinked(a, b) && areRivals(...texts));
 }

@@ -14,6 +14,8 @@ import type { WriteReceipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { createNotFoundFault, isReadable, mayReview } from "../model/visibility.js";
 import { listEarlierProjects } from "../reading/earlier-projects.js";
+import { areRivals } from "../statements/compare-statements.js";
+import { normaliseText } from "../text/sentences.js";
 import { findConflicts } from "../writing/conflicts.js";
 import { findSameWording } from "../writing/corroborate.js";
 import { findReviewReason } from "../writing/outcome.js";
@@ -42,6 +44,11 @@ export const CorrectionRequest = z.strictObject({
   revision: z.int().optional().describe("Change it only if it is still at this revision."),
   ...StatementFields.partial().shape,
   text: StatementFields.shape.text.optional().describe("What it should say."),
+  rationale: z
+    .union([z.literal(""), StatementFields.shape.rationale.unwrap()])
+    .optional()
+    .describe("Why it is so now. Empty, to clear it. A changed statement loses its old one."),
+  keepRationale: z.boolean().optional().describe("The old rationale still holds."),
   type: StatementFields.shape.type.unwrap().optional().describe("Labels that are left out stay."),
   sensitivity: StatementFields.shape.sensitivity.unwrap().optional().describe("Who may recall it."),
 });
@@ -50,13 +57,18 @@ export type CorrectionRequest = z.output<typeof CorrectionRequest>;
 /** Changes what a memory says. A change that needs a person becomes a candidate to replace it. */
 export async function correct(to: WriteContext, given: CorrectionRequest): Promise<WriteReceipt> {
   const { value, removed } = await cleanText(given);
-  const { id, action, reason, revision, ...asked } = value;
+  const { id, action, reason, revision, keepRationale, ...asked } = value;
   if (asked.text === undefined && action !== "edit") {
     throw coreFault(
       "invalid_input",
       `text is required to ${action} a memory. For labels alone, edit it.`,
     );
   }
+  if (keepRationale && asked.rationale !== undefined)
+    throw coreFault(
+      "invalid_input",
+      "keepRationale cannot go with rationale. Give one or the other.",
+    );
   await lockRecords(to, [id]);
   const memory = await requireChangeableMemory(to, id, revision);
   if (!isReadable(to.caller, memory) && memory.status !== "forgotten")
@@ -65,7 +77,10 @@ export async function correct(to: WriteContext, given: CorrectionRequest): Promi
     throw createPersonRequiredFault("edit", id);
   await requireOwnProject(to, memory);
 
-  const statement = completeStatement(to, memory, action, asked);
+  const statement = completeStatement(to, memory, {
+    ...asked,
+    rationale: chooseRationale(memory, value),
+  });
   const receipt = await (action === "supersede"
     ? remember(to, statement, { replaces: memory, reason })
     : reword(to, memory, statement, value));
@@ -82,6 +97,19 @@ async function requireOwnProject(to: WriteContext, { id, project }: StoredMemory
   );
 }
 
+/** The old rationale was given for the old statement, so it stays only while that is merely reworded. */
+function chooseRationale(
+  { body }: StoredMemory,
+  { action, text = body.text, rationale, keepRationale }: CorrectionRequest,
+): string | undefined {
+  if (rationale !== undefined) return rationale || undefined;
+  const isSame =
+    action === "edit"
+      ? !areRivals(text, body.text)
+      : action === "correct" && normaliseText(text) === normaliseText(body.text);
+  return (keepRationale ?? isSame) ? body.rationale : undefined;
+}
+
 /**
  * Fills in what a correction left out from the stored memory. Only a person may loosen its
  * sensitivity or domain.
@@ -89,7 +117,6 @@ async function requireOwnProject(to: WriteContext, { id, project }: StoredMemory
 function completeStatement(
   { caller }: WriteContext,
   { project, sensitivity: level, body }: StoredMemory,
-  action: CorrectionRequest["action"],
   asked: Partial<Statement>,
 ): Statement {
   const {
@@ -98,7 +125,7 @@ function completeStatement(
     people = body.people,
     metadata = body.metadata,
   } = asked;
-  const { sensitivity = level, domain = body.domain, rationale } = asked;
+  const { sensitivity = level, domain = body.domain } = asked;
   return {
     ...asked,
     project,
@@ -106,8 +133,6 @@ function completeStatement(
     type,
     people,
     metadata,
-    // A replacement does not inherit the old memory's rationale.
-    rationale: rationale ?? (action === "supersede" ? undefined : body.rationale),
     ...(mayReview(caller)
       ? { sensitivity, domain }
       : { sensitivity: highestSensitivity(level, sensitivity), domain: body.domain ?? domain }),
@@ -176,7 +201,7 @@ async function computeChanges(
   move: "edit" | "correct",
 ): Promise<MemoryChanges> {
   const { version, body: was } = memory;
-  const { text, type, people, metadata, domain, rationale = was.rationale } = statement;
+  const { text, type, people, metadata, domain, rationale } = statement;
   const { validFrom = was.validFrom, validUntil = was.validUntil } = statement;
   const { sources, origin: spoken, sensitivity } = await resolveProvenance(to, statement);
   const labels = { text, type, people, metadata, domain, sensitivity, validFrom, validUntil };

@@ -20,7 +20,15 @@ export async function undo(to: WriteContext, memory: StoredMemory, reason?: stri
     to,
     memory.status === "superseded" && supersededBy ? [supersededBy] : [],
   );
-  if (!replacement || !isRecallable(replacement.status) || !isInScope(to.caller, replacement)) {
+  // A statement that arrived after its replacement is no part of that one's creation.
+  const isOneChange =
+    replacement?.body.supersedes.includes(memory.id) || describesProject(memory.body.type);
+  if (
+    !replacement ||
+    !isOneChange ||
+    !isRecallable(replacement.status) ||
+    !isInScope(to.caller, replacement)
+  ) {
     return syncReplaced(to, memory, await revertLastChange(to, memory, reason), reason);
   }
   if (replacement.status === "superseded") {

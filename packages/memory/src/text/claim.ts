@@ -83,7 +83,8 @@ function tokenise(text: string) {
   });
 }
 
-function findFamily(word: string): number | undefined {
+/** Numbers the words that exclude each other, such as the weekdays. */
+export function findFamily(word: string): number | undefined {
   if (/^v?\d/.test(word)) return NUMBERS;
   const [own, singular] = [
     FAMILY_BY_WORD.get(word),

@@ -1,6 +1,6 @@
-/* The English word lists that `parseClaim` uses. */
+/* The English word lists that statements are parsed with. */
 
-const toWordSet = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
+export const toWordSet = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
 
 /** What follows, to the end of the clause, is denied. */
 export const NEGATORS = toWordSet(`
@@ -38,6 +38,35 @@ export const CONDITIONS = toWordSet("for when if during while unless before afte
 
 export const ADDITIONS = toWordSet("also too additionally another");
 
+/** Rival tools and conventions, each with the words that only say what they are all for. */
+export const CHOICES: Readonly<Record<string, string>> = {
+  "tab space": "indent indentation",
+  "squash rebase": "merge pr branch",
+  "npm pnpm yarn bun": "package manager management install dependency deps script command",
+  "pip poetry uv pipenv conda pdm": "python package manager management install dependency deps",
+  "maven gradle bazel": "build tool system",
+  "webpack vite rollup esbuild parcel rspack turbopack": "build bundle bundler tool",
+  "eslint biome oxlint": "lint linter",
+  "flake8 pylint ruff": "python lint linter",
+  "postgres mysql mariadb sqlite mongodb dynamodb": "database data storage store",
+  "prisma drizzle typeorm sequelize kysely knex": "orm database query",
+  "jest vitest mocha jasmine": "unit test runner framework write",
+  "pytest unittest": "python unit test runner framework write",
+  "cypress playwright selenium puppeteer": "e2e browser test framework write",
+  "rest graphql grpc trpc": "api",
+  "aws gcp azure heroku vercel netlify hetzner": "cloud provider deploy infrastructure",
+  "jenkins circleci buildkite travis github-actions gitlab-ci": "ci pipeline build",
+  "github gitlab bitbucket": "git code",
+  "terraform pulumi opentofu cloudformation": "infrastructure",
+  "jira linear asana trello": "issue ticket task track tracker",
+  "redux zustand mobx jotai": "state management",
+  "react vue svelte angular": "frontend ui framework",
+  "vim neovim emacs vscode zed intellij": "editor ide edit",
+  "bash zsh fish": "shell",
+  "camelcase snake_case kebab-case pascalcase": "name naming",
+  "mit apache gpl agpl bsd": "licence license",
+};
+
 /** Two statements that differ in a member of one of these lists are taken to disagree. */
 export const ALTERNATIVES = [
   "monday tuesday wednesday thursday friday saturday sunday",
@@ -55,20 +84,13 @@ export const ALTERNATIVES = [
   "manual automatic manually automatically",
   "dark light",
   "left right",
-  "tab space",
   "single double",
   "short long brief detailed concise verbose",
   "main master trunk",
-  "squash rebase",
-  "npm pnpm yarn bun",
-  "postgres mysql mariadb sqlite mongodb dynamodb",
-  "jest vitest mocha",
-  "rest graphql grpc",
-  "aws gcp azure",
-  "jenkins circleci buildkite travis",
-  "redux zustand mobx",
-  "react vue svelte angular",
-  "mit apache gpl agpl bsd",
+  "formal informal casual",
+  "metric imperial",
+  "celsius fahrenheit",
+  ...Object.keys(CHOICES),
 ].map(toWordSet);
 
 /** Two statements that differ in a member of one of these are about different cases. */
@@ -94,6 +116,8 @@ export const SHORT_FORMS: ReadonlyMap<string, string> = new Map(
     max: "maximum",
     min: "minimum",
     postgresql: "postgres",
+    mongo: "mongodb",
+    nvim: "neovim",
     config: "configuration",
   }),
 );

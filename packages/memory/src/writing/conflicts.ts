@@ -6,6 +6,7 @@ import { canConflict, type MemoryType } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
 import { createVoiceComparer } from "../people/links.js";
+import { NO_REPLACEMENT } from "../statements/find-replacement.js";
 import { areAtOdds, readClaim } from "../text/contradiction.js";
 
 export interface ConflictQuery {
@@ -14,6 +15,7 @@ export interface ConflictQuery {
   readonly type: MemoryType;
   readonly endUser?: string;
   readonly voice?: string;
+  readonly people?: string[];
   readonly validFrom: number;
   readonly validUntil?: number;
   /** The memory that the statement revises or replaces, and so is expected to disagree with. */
@@ -38,7 +40,7 @@ export const NO_CONFLICTS: Conflicts = { ids: [], withTrusted: false, told: {} }
 export async function findConflicts(
   from: ReadContext,
   claim: ConflictQuery,
-  { imported = false } = {},
+  { imported = false, replacement = NO_REPLACEMENT } = {},
 ): Promise<Conflicts> {
   const { project, text, type, endUser, validFrom, validUntil, replaces } = claim;
   const onBehalfOf = endUser === undefined ? undefined : { endUser };
@@ -52,22 +54,25 @@ export async function findConflicts(
   const { hits = [] } = canConflict(type)
     ? await search(unbounded, { project, query: text, facets, ...overlapping, limit: 20 })
     : {};
-  const similar = await loadMemories(from, toIds(hits));
+  const { replaced, replacedBy, contested, isOwn } = replacement;
+  const idsIn = (memories: readonly StoredMemory[]) => memories.map(({ id }) => id);
+  const settled = [replaces, replacedBy?.id, ...idsIn(replaced)];
+  const similar = await loadMemories(from, [...toIds(hits), ...idsIn(contested)]);
   const areApart = await createVoiceComparer(from, [claim, ...similar.map(({ body }) => body)]);
   const parsed = readClaim(text);
   const all = similar.filter(
     ({ id, body }) =>
-      id !== replaces &&
+      !settled.includes(id) &&
       body.endUser === endUser &&
       !areApart(claim, body) &&
       canConflict(body.type) &&
-      areAtOdds(parsed, readClaim(body.text)),
+      (idsIn(contested).includes(id) || areAtOdds(parsed, readClaim(body.text))),
   );
   const visible = all.filter((memory) => isInScope(from.caller, memory));
-  const idsIn = (memories: StoredMemory[]) => memories.map(({ id }) => id);
   return {
     ids: idsIn(all),
-    withTrusted: visible.some(({ origin }) => isTrustedOrigin(origin)),
+    // Nobody's word waits for a review against their own.
+    withTrusted: visible.some((memory) => isTrustedOrigin(memory.origin) && !isOwn(memory)),
     told: visible.length > 0 ? { conflicts: idsIn(visible).slice(0, 2) } : {},
   };
 }

@@ -5,6 +5,7 @@ import type { ReadContext, WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories, search, toIds } from "../indexing/find.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
+import { areRivals } from "../statements/compare-statements.js";
 import { findRestatements } from "../text/restatements.js";
 import { type RememberOptions, remember } from "./remember.js";
 import { revise } from "./revise.js";
@@ -29,6 +30,8 @@ export async function rememberLearned(
       isTrustedOrigin(other.origin) === isTrustedOrigin(origin) &&
       other.body.endUser === to.caller.onBehalfOf?.endUser &&
       !other.body.witnesses[0]?.run &&
+      (other.body.type === "episode") === (statement.type === "episode") &&
+      other.body.role === undefined &&
       isSameStatement(text, other.body.text),
   );
   const { text: known = text, type = statement.type } = alike?.body ?? {};
@@ -44,7 +47,8 @@ function isSameStatement(a: string, b: string): boolean {
   return (
     own.length === others.length &&
     ` ${own} ${own} `.includes(` ${others} `) &&
-    findRestatements(a, b).length > 0
+    findRestatements(a, b).length > 0 &&
+    !areRivals(a, b)
   );
 }
 

@@ -12,6 +12,13 @@ import type { WriteReceipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { isAuthor } from "../model/visibility.js";
 import { resolveVoice } from "../people/links.js";
+import {
+  findReplacement,
+  findTimeSaid,
+  NO_REPLACEMENT,
+  type Replacement,
+  type ReplacementHints,
+} from "../statements/find-replacement.js";
 import { type Conflicts, findConflicts } from "./conflicts.js";
 import { corroborate, findDuplicate } from "./corroborate.js";
 import { findEarlierReceipt, storeReceipts } from "./idempotency.js";
@@ -34,11 +41,15 @@ export interface RememberOptions {
   readonly runs?: readonly string[];
   /** What it contradicts, if the caller has found that out already. */
   readonly conflicts?: Conflicts;
+  /** When it was said, if that was before now. */
+  readonly saidAt?: number;
+  readonly hints?: ReplacementHints;
 }
 
 /**
- * Stores a statement, or corroborates the memory that already says it. The receipt says whether it
- * waits for review, and what it seems to contradict.
+ * Stores a statement, or corroborates the memory that already says it. A person's statement retires
+ * their earlier one on the same subject. The receipt says whether it waits for review, what it has
+ * replaced, and what it seems to contradict.
  */
 export async function remember(to: WriteContext, given: Statement, options: RememberOptions = {}) {
   return rememberCleaned(to, await cleanText(given), options);
@@ -54,11 +65,11 @@ export async function rememberCleaned(
   const earlier = await findEarlierReceipt(to, statement);
   if (earlier) return earlier;
 
-  const { fresh, conflicts } = await draftMemory(to, statement, options);
+  const { fresh, conflicts, replacement } = await draftMemory(to, statement, options);
   const duplicate = await findDuplicate(to, fresh, statement);
   const memory = duplicate
     ? await corroborate(to, duplicate, fresh)
-    : await storeNewMemory(to, fresh, options);
+    : await storeNewMemory(to, fresh, options, replacement);
 
   const receipt = buildReceipt(memory, {
     isDuplicate: duplicate !== undefined,
@@ -70,7 +81,7 @@ export async function rememberCleaned(
 }
 
 export const buildReceipt = (
-  { id, body }: StoredMemory,
+  { id, status, body }: StoredMemory,
   {
     isDuplicate,
     conflicts,
@@ -80,6 +91,10 @@ export const buildReceipt = (
   id,
   ...toWriteOutcome(body.waiting),
   ...(isDuplicate && { duplicate: true }),
+  ...(!isDuplicate &&
+    status === "active" &&
+    body.supersedes.length > 0 && { replaced: body.supersedes.slice(0, 3) }),
+  ...(body.supersededBy !== undefined && { replacedBy: body.supersededBy }),
   ...conflicts.told,
   ...(removed.length > 0 && { removed }),
 });
@@ -108,7 +123,16 @@ export function requireValidTime({ validFrom, validUntil }: Partial<MemoryBody>)
 export async function draftMemory(
   to: ReadContext,
   statement: Statement,
-  { replaces, reason, imported, witnesses, runs = [], conflicts: known }: RememberOptions,
+  {
+    replaces,
+    reason,
+    imported,
+    witnesses,
+    runs = [],
+    conflicts: known,
+    saidAt,
+    hints,
+  }: RememberOptions,
 ) {
   const { caller } = to;
   const { project, text, type = "fact", rationale, role, domain, metadata } = statement;
@@ -120,7 +144,7 @@ export async function draftMemory(
   const {
     conversation = caller.conversation,
     validUntil,
-    validFrom = Math.min(to.now(), validUntil ?? Infinity),
+    validFrom = Math.min(saidAt ?? to.now(), validUntil ?? Infinity),
   } = statement;
   const endUser = replaces ? replaces.body.endUser : caller.onBehalfOf?.endUser;
   const audience =
@@ -153,12 +177,22 @@ export async function draftMemory(
     type,
     endUser,
     voice,
+    people,
     validFrom,
     validUntil,
     replaces: replaces?.id,
   };
-  const conflicts = known ?? (await findConflicts(to, claim, { imported }));
-  const changesTrusted = replaces !== undefined && isTrustedOrigin(replaces.origin);
+  const speakers = witnesses ?? [{ actor: caller.entityId, conversation, origin, at: to.now() }];
+  // Words that only an outsider had said before are not the speaker's own, whoever repeats them.
+  const isRepeated = origin === "external" && speakers[0]?.heard !== "external";
+  const said = { ...claim, role, metadata, audience, witnesses: speakers };
+  const replacement =
+    imported || isRepeated ? NO_REPLACEMENT : await findReplacement(to, said, hints);
+  const conflicts = known ?? (await findConflicts(to, claim, { imported, replacement }));
+  // A message can be learned from after one that was said later.
+  const at = replaces && saidAt !== undefined ? findTimeSaid(replaces.body) : -Infinity;
+  const replacedBy = replaces && at > validFrom ? { id: replaces.id, at } : replacement.replacedBy;
+  const changesTrusted = replaces !== undefined && !replacedBy && isTrustedOrigin(replaces.origin);
   const write = { type, domain, changesTrusted, conflictsWithTrusted: conflicts.withTrusted };
 
   const body: MemoryBody = {
@@ -178,20 +212,33 @@ export async function draftMemory(
     conflicts: conflicts.ids,
     compatible: [],
     sources: [...sources, ...runs.map((id) => ({ id }))],
-    witnesses: witnesses ?? [{ actor: caller.entityId, conversation, origin, at: to.now() }],
-    supersedes: replaces ? [replaces.id] : [],
+    witnesses: speakers,
+    supersedes: [
+      ...new Set(
+        [...(replaces && !replacedBy ? [replaces] : []), ...replacement.replaced].map(
+          ({ id }) => id,
+        ),
+      ),
+    ],
     formerly: [],
     waiting: imported ? undefined : findReviewReason(caller, write),
     revision: 1,
     change: { action: "create", reason },
   };
-  return { fresh: { id: to.ids("mem"), project, origin, sensitivity, body }, conflicts };
+  return {
+    fresh: { id: to.ids("mem"), project, origin, sensitivity, body },
+    conflicts,
+    replacement: { ...replacement, replacedBy },
+  };
 }
+
+const SAID_LATER = "A later statement took its place.";
 
 async function storeNewMemory(
   to: WriteContext,
   fresh: RecordDraft<MemoryBody>,
   { replaces, reason }: RememberOptions,
+  { replaced, replacedBy }: Replacement,
 ) {
   if (replaces) requireMove(to, replaces, "supersede");
   if (fresh.body.waiting) {
@@ -199,8 +246,11 @@ async function storeNewMemory(
     return writeMemory(to, { ...fresh, status: "candidate" });
   }
   const memory = await writeMemory(to, { ...fresh, status: "active" });
-  await retireReplaced(to, memory, reason);
-  return memory;
+  const own = replaced.map(({ id }) => id);
+  await retireReplaced(to, memory, replaces || own.length === 0 ? reason : SAID_LATER, own);
+  if (!replacedBy) return memory;
+  const ended = { supersededBy: replacedBy.id, validUntil: replacedBy.at };
+  return revise(to, memory, "supersede", SAID_LATER, ended);
 }
 
 /** An agent that reports the project's state after every task leaves one review, not twenty. */

@@ -79,8 +79,16 @@ async function withdrawConsolidations(to: WriteContext, { id, project, status }:
       await revise(to, proposal, "forget", `${id} has changed.`);
 }
 
-/** Retires what a memory replaces, now that it is active. */
-export async function retireReplaced(to: WriteContext, memory: StoredMemory, reason?: string) {
+/**
+ * Retires what a memory replaces, now that it is active. It takes a reviewer to retire a trusted
+ * memory, unless that is among the writer's `own`.
+ */
+export async function retireReplaced(
+  to: WriteContext,
+  memory: StoredMemory,
+  reason?: string,
+  own: readonly string[] = [],
+) {
   const { type, supersedes, endUser, validFrom } = memory.body;
   const facets = [[facet.type(type)], [facet.status("active")]];
   const earlier = describesProject(type)
@@ -91,7 +99,7 @@ export async function retireReplaced(to: WriteContext, memory: StoredMemory, rea
     const isOthers = old.body.endUser !== endUser || !isInScope(to.caller, old);
     if (old.id === memory.id || isOthers || !planTransition(old.status, "supersede").allowed)
       continue;
-    if (isTrustedOrigin(old.origin) && !mayReview(to.caller))
+    if (isTrustedOrigin(old.origin) && !mayReview(to.caller) && !own.includes(old.id))
       throw createPersonRequiredFault("supersede", old.id);
     const end = Math.min(old.body.validUntil ?? validFrom, validFrom);
     const changes = { supersededBy: memory.id, validUntil: end };

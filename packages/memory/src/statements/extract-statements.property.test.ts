@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { extractStatements } from "./statements.js";
+import { extractStatements } from "./extract-statements.js";
 
 const opening = fc.constantFrom(
   "Always use",

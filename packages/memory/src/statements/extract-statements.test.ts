@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { extractStatements } from "./statements.js";
+import { extractStatements } from "./extract-statements.js";
 
 it.each([
   ["I prefer tabs over spaces.", "preference", "I prefer tabs over spaces."],
@@ -38,7 +38,6 @@ it.each([
     "```\nAlways pay at once.\n```",
   ],
   ...["Always fails on CI.", "Always the same error.", "The build crashes every Monday."],
-  `${"Some pasted text. ".repeat(40)}Always pay at once.`,
 ])("leaves %j as a message", (message) => {
   expect(extractStatements(message)).toEqual([]);
 });

@@ -1,0 +1,78 @@
+import type { ReadContext, WriteContext } from "../deps.js";
+import { loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
+import type { Item } from "../reading/item.js";
+import { findCitingMemories } from "../redacting/derived-memories.js";
+import { learnFromMessage } from "../statements/learn-from-message.js";
+import { normaliseText } from "../text/sentences.js";
+import { revise } from "../writing/revise.js";
+
+/* `openMemory` keeps a message as an episode. What it learns from one follows that episode. */
+
+/** Learns the lasting statements of a stored item, if it is a user's message. */
+export async function learnFromEpisode(to: WriteContext, item: Item, speaker?: string) {
+  if (item.role !== "user") return;
+  const { id, project, text, origin, conversation, endUser, metadata } = item;
+  const heard = { id, project, text, origin, conversation, endUser, metadata, speaker };
+  await learnFromMessage(to, {
+    ...heard,
+    actor: to.caller.entityId,
+    time: to.now(),
+    isRepeatable: true,
+  });
+}
+
+/** Finds the memories that were learned from this message, and from no other that is still stored. */
+export async function findLearned(from: ReadContext, item: Item): Promise<StoredMemory[]> {
+  const learned: StoredMemory[] = [];
+  for (const memory of item.role === "user" ? await findCitingMemories(from, [item]) : []) {
+    const quoted = memory.body.sources.flatMap(({ id, quote }) =>
+      quote && id !== item.id ? id : [],
+    );
+    const isLearned = memory.body.witnesses.every(({ heard }) => heard !== undefined);
+    if (isLearned && (await loadRecords(from, quoted)).size === 0) learned.push(memory);
+  }
+  return learned;
+}
+
+/** Brings what was learned from a message into line with its new text or metadata. */
+export async function relearnFromEpisode(
+  to: WriteContext,
+  item: Item,
+  before: Item,
+): Promise<void> {
+  const reason = "The message that it was learned from has been changed.";
+  for (const memory of await findLearned(to, item)) {
+    if (memory.status !== "active") continue;
+    const isQuoted = memory.body.sources.some(({ quote }) => quote && item.text.includes(quote));
+    await (isQuoted
+      ? revise(to, memory, "edit", reason, { metadata: item.metadata })
+      : revise(to, memory, "forget", reason));
+  }
+  if (item.text !== before.text) await learnFromEpisode(to, item, item.people?.[0]);
+}
+
+/**
+ * Leaves out a learned statement where the message that says just the same is among the results.
+ * A message that no longer holds goes last.
+ */
+export async function tidyEpisodes<Result extends Item>(
+  from: ReadContext,
+  results: readonly Result[],
+) {
+  const episodes = results.filter(({ role }) => role === "user");
+  const said = new Set(episodes.map(({ text }) => normaliseText(text)));
+  const twins = results.filter(
+    ({ role, text }) => role === undefined && said.has(normaliseText(text)),
+  );
+  const learned = (
+    await loadMemories(
+      from,
+      twins.map(({ id }) => id),
+    )
+  )
+    .filter(({ body }) => body.sources.some(({ id }) => episodes.some((one) => one.id === id)))
+    .map(({ id }) => id);
+  const kept = results.filter(({ id }) => !learned.includes(id));
+  const isOld = (result: Result) => episodes.includes(result) && result.outdated !== undefined;
+  return [...kept.filter((result) => !isOld(result)), ...kept.filter(isOld)];
+}

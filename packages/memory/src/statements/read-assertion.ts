@@ -1,0 +1,146 @@
+import { type ClaimWord, parseClaim } from "../text/claim.js";
+import { type Attribute, readAttribute } from "./attributes.js";
+import { type Clause, straighten } from "./clauses.js";
+
+/** What one clause asserts, in the form in which it is compared with another. */
+export interface Assertion {
+  readonly clause: Clause;
+  /**
+   * `permission` allows something for good, `withdrawal` takes back what was said on a subject, and
+   * `denial` forbids or denies all that it names.
+   */
+  readonly stance: "statement" | "denial" | "permission" | "withdrawal";
+  readonly words: readonly ClaimWord[];
+  /** In a denial, the value that no longer holds. */
+  readonly attribute?: Attribute;
+  /** What follows "without" or "unless" in a denial. */
+  readonly exception: readonly ClaimWord[];
+}
+
+const RULE = "(?:rules?|instructions?|preferences?)";
+const FORGET = "(?:you can )?(?:forget|scrap|disregard|withdraw|never ?mind)(?: about)?";
+const WITHDRAWALS = [
+  `(?:${FORGET}|drop|cancel|lift|ignore) (?:the|that|my|our|all(?: the)?) (?:old |earlier )?${RULE} (?:about|on|regarding|against|that|to) (.+)`,
+  `${FORGET} (?:the|that|my|our) (.+) ${RULE}`,
+  `(?:${FORGET}|ignore|I take back) what I (?:said|told you)(?: earlier| before)? (?:about|on) (.+)`,
+  `${FORGET} (?:that (?=I |we |my |our )|my )(.+)`,
+  `(?:the|that|my|our) (?:${RULE} (?:about|on|against) (.+)|(.+) ${RULE}) (?:no longer (?:applies|holds|stands)|(?:doesn't|does not) (?:apply|hold)|is (?:gone|lifted|withdrawn|cancell?ed|obsolete|no longer needed))(?: now| any ?more)?`,
+].map((wording) => new RegExp(`^${wording}[.!]*$`, "i"));
+
+const MAY =
+  /^(?:(?:you|we)(?: can| may|(?:'re| are)(?: now)? (?:free|allowed|welcome) to)|feel free to|(?:you (?:don't|do not|no longer) (?:need|have)|no need) to (?:ask|check with)(?: me)?(?: any ?more)? before(?: you)?|(?:it's|it is)(?: now)? (?:fine|ok(?:ay)?|safe|allowed) (?:now )?to)(?: now)? (?!not\b)| (?:is|are)(?: now)? (?:fine|ok(?:ay)?|allowed)\b/i;
+const FOR_GOOD =
+  /\b(?:again|freely|whenever\b.*|any ?time|without (?:asking|checking|permission)\b.*|from now on|going forward)/gi;
+
+const SWITCHED =
+  "(?:switch|mov|migrat|chang|upgrad|downgrad|bump|rais|lower|increas|reduc)(?:ed|ing|e)?";
+const NAME = "\\S+(?: (?!for |in |on |as |at )\\S+)?";
+
+/** Puts the many ways to say one thing into the few that `parseClaim` reads. */
+const REWRITES: readonly (readonly [RegExp, string])[] = [
+  [/[.!]+$/, ""],
+  [
+    /\b(?:from now on|going forward|these days|any ?more|(?:last|this) (?:week|month|sprint)|yesterday|recently|as of today|let's)\b/gi,
+    "",
+  ],
+  [/\b(?:(?:have|need) to|make sure(?: to| that)?|be sure to|ever)\b/gi, ""],
+  [/\b(do|does|ca|wo)nt\b/gi, "$1n't"],
+  [/\b(github|gitlab) (actions|ci)\b/gi, "$1-$2"],
+  [/\bvs code\b/gi, "vscode"],
+  [
+    /^(?:always )?(?:ask|check with)(?: me)?(?: first| for permission)? before (?:you )?(.+)/i,
+    "never $1 without asking",
+  ],
+  [
+    /\b(?:ditched|quit|(?:moved|migrated|switched) (?:away from|off(?: of)?))\b(?!.* to )/i,
+    "dropped",
+  ],
+  [
+    new RegExp(`\\b${SWITCHED} (.*?)(?:away |over )?from (.+?) (?:over )?to (.+)`, "i"),
+    "switched $1 to $3, not $2",
+  ],
+  [
+    new RegExp(`\\b${SWITCHED} (.*?)to (.+?) from (${NAME})(.*)`, "i"),
+    "switched $1 to $2$4, not $3",
+  ],
+  [
+    new RegExp(
+      `\\b(?:replaced|swapped|dropped) (${NAME}) (?:with|by|for|in favou?r of) (?=\\S+(?: for .+)?$)(.+)`,
+      "i",
+    ),
+    "switched to $2, not $1",
+  ],
+  [
+    new RegExp(`\\b(?:instead of|rather than) (${NAME})( (?:for|in|on|as|at) .+)`, "i"),
+    "$2, not $1",
+  ],
+  [
+    new RegExp(
+      `\\b${SWITCHED}(?: over| back)?(?= to\\b)|\\b(?:switching|moving|migrating|increased|reduced|upgraded)\\b`,
+      "gi",
+    ),
+    "switched",
+  ],
+  // These compare amounts, unless they follow "prefer".
+  [/(?<!\b(?:prefers?|rather)\b.*)\b(?:over|than|against)\b/gi, "above"],
+  [/\bunder\b/gi, "below"],
+  [/\bonly\b/gi, "solely"],
+  [/\b(\d+)-(?=\p{L})/gu, "$1 "],
+];
+
+const NEGATION = /\b(?:no longer|(?:do not|don't|does not|doesn't)|not) | any ?more\b/gi;
+const EXCEPTION = /\b(?:without|unless|until|except)\b/i;
+/** Whom or what such a clause is about cannot be told from its own words. */
+const UNRESOLVED =
+  /^(?:he|she|they|his|her|their|it|its|that|these|those|this(?! (?:repo|project|code ?base)))\b/i;
+
+/** Reads what a clause asserts. Returns undefined if it does not say what holds now. */
+export function readAssertion(clause: Clause): Assertion | undefined {
+  if (!clause.holds) return undefined;
+  const text = straighten(clause.text);
+  const base = { clause, exception: [] };
+
+  const withdrawn = WITHDRAWALS.map((wording) => wording.exec(text)).find(Boolean);
+  if (withdrawn)
+    return { ...base, stance: "withdrawal", words: parse(withdrawn[1] ?? withdrawn[2] ?? "") };
+  if (MAY.test(text)) {
+    const allowed = text.replace(FOR_GOOD, "");
+    // "You can push now" is about this moment, and "pushing is fine now" is not.
+    const isLasting =
+      allowed !== text || clause.kept || !/^(?:you|we) (?:can|may)|^feel free/i.test(text);
+    const attribute = readAttribute(text);
+    if (!attribute)
+      return isLasting && (clause.isChange || clause.kept || allowed !== text)
+        ? { ...base, stance: "permission", words: parse(allowed.replace(MAY, " ")) }
+        : undefined;
+  }
+  if (UNRESOLVED.test(text)) return undefined;
+
+  const affirmed = text
+    .replace(/^(I|we)(?:'ve| have)? (?:left|quit) /i, "$1 work at ")
+    .replace(NEGATION, " ")
+    .replace(/ +/g, " ");
+  const attribute = readAttribute(text);
+  const ended = attribute || affirmed === text ? undefined : readAttribute(affirmed);
+  const plain = rewrite(text);
+  const words = parseClaim(plain);
+  const isDenial =
+    words.some(({ denied }) => denied) &&
+    words.every(({ denied, part }) => denied || part === "subject") &&
+    !/^\s*\S+.*(?:, not | without )/.test(
+      plain.replace(/^.*?(?:\bnever|\bnot(?<!, not)|n't|\bno|\bavoid)\b.*/i, ""),
+    );
+  if (!ended && (attribute || !isDenial)) return { ...base, stance: "statement", words, attribute };
+
+  const at = EXCEPTION.exec(plain)?.index;
+  const excepted =
+    at === undefined
+      ? {}
+      : { words: parseClaim(plain.slice(0, at)), exception: parseClaim(plain.slice(at)) };
+  return { ...base, stance: "denial", words, attribute: ended, ...excepted };
+}
+
+const rewrite = (text: string) =>
+  REWRITES.reduce((said, [wording, plain]) => said.replace(wording, plain), text);
+
+const parse = (text: string) => parseClaim(rewrite(text));
