@@ -7,25 +7,40 @@ const REMOVED = {
   recalled: "recalled text",
 };
 
+const PLACES = {
+  me: ", for all your projects",
+  team: ", in .keelson-team.md. Commit that, with .gitattributes",
+};
+
 /** `done` is the past participle to report, such as "remembered". */
 export function formatReceipt(
   done: string,
   receipt: Partial<OutputOf<"remember">>,
   project?: string,
 ): Lines {
-  const { id, duplicate, replaced = [], replacedBy, conflicts = [], removed = [] } = receipt;
+  const {
+    id,
+    duplicate,
+    replaced = [],
+    replacedBy,
+    scope,
+    contradicts,
+    conflicts = [],
+    removed = [],
+  } = receipt;
   const lead = duplicate ? `Already ${done}` : done.replace(/^./, (first) => first.toUpperCase());
   return [
     id
-      ? `${lead} as ${id}${project ? `, in project ${project}` : ""}.`
+      ? `${lead} as ${id}${scope ? PLACES[scope] : project ? `, in project ${project}` : ""}.`
       : "That came from memory, so nothing was stored.",
     removed.length > 0 ? `Left out: ${removed.map((what) => REMOVED[what]).join(", ")}.` : [],
     replaced.map((old) => `It replaces ${old}. To take that back: keelson undo ${old}`),
     replacedBy ? `It no longer holds, since ${replacedBy} was said later.` : [],
     conflicts.map(
       (other) =>
-        `It seems to contradict ${other}. If that no longer holds: keelson accept ${id} --conflicts replace`,
+        `It seems to contradict ${other}. If that no longer holds: keelson ${scope === "team" ? `expire ${other}` : `accept ${id} --conflicts replace`}`,
     ),
+    contradicts ? `It seems to contradict ${contradicts}.` : [],
   ];
 }
 

@@ -10,12 +10,18 @@ export function quoteText(text: string, length: number, query?: string): string 
   return `“${clipText(text, length, query).replace(/[“”]/g, '"').replaceAll("<", "&lt;")}”`;
 }
 
+const SCOPES = { me: " for all the user's projects", team: " from the team's file" };
+
 /** An item as a line of a brief: what it says, then where that came from. */
 export function formatItemLine(item: Item, length: number, query?: string): string {
   const { id, text, rationale, origin, time, conflicts = [], outdated, later, validUntil } = item;
   const because = rationale ? `, because ${quoteText(rationale, length)}` : "";
   const marks = [
     ...conflicts.map((other) => ` CONFLICTS with ${formatRelated(other)}.`),
+    ...(item.contradicts ?? []).map(
+      (other) =>
+        ` CONTRADICTS line ${other.line} of ${quoteText(other.file, 80)}, ${quoteText(other.text, 160)} (origin ${other.origin}).`,
+    ),
     ...(outdated
       ? [
           ` OUTDATED${outdated.text && outdated.text !== text && outdated.status === "active" ? `, now ${formatRelated(outdated)}` : ""}.`,
@@ -32,7 +38,7 @@ export function formatItemLine(item: Item, length: number, query?: string): stri
     item.confidence === undefined || isTrustedOrigin(origin)
       ? ""
       : `, confidence ${item.confidence}`;
-  return `${quoteText(text, length, query)}${because} (${describeKind(item)}, origin ${origin}${sure}, ${toLocalDay(time)}, ${id})${marks.join("")}`;
+  return `${quoteText(text, length, query)}${because} (${describeKind(item)}${item.scope ? SCOPES[item.scope] : ""}, origin ${origin}${sure}, ${toLocalDay(time)}, ${id})${marks.join("")}`;
 }
 
 /** Says what became of a file that a memory names. */

@@ -57,8 +57,11 @@ export async function listStandingRules(
   return { items, ids: rules.map(({ id }) => id) };
 }
 
-const formatShortLine = ({ text, origin, time }: Item, length: number, isDated: boolean) =>
-  `${quoteText(text, length)} (origin ${origin}${isDated ? `, ${toLocalDay(time)}` : ""})`;
+function formatShortLine(item: Item, length: number, isDated: boolean): string {
+  const { text, origin, time, contradicts } = item;
+  if (contradicts) return formatItemLine(item, length);
+  return `${quoteText(text, length)} (origin ${origin}${isDated ? `, ${toLocalDay(time)}` : ""})`;
+}
 
 /** The section that is packed before any other. The more rules there are, the shorter each line is. */
 export function buildRulesSection(items: readonly Item[], count: number): BriefSection {

@@ -2,6 +2,7 @@ import type { Fault } from "@keelson/core-contracts";
 import { Id } from "@keelson/core-contracts";
 import { Removed } from "@keelson/safety";
 import { z } from "zod";
+import { MemoryScope } from "../scopes/scope.js";
 
 const Outcome = z.enum(["committed", "confirmation_required", "review_required", "rejected"]);
 
@@ -19,10 +20,12 @@ export const WriteOutcome = z.object({
 export const WriteReceipt = z.object({
   id: Id.nullable(),
   ...WriteOutcome.shape,
+  scope: MemoryScope.exclude(["project"]).optional(),
   duplicate: z.literal(true).optional().describe("It was stored already, under this id."),
   replaced: z.array(Id).optional().describe("Up to three memories that it has retired."),
   replacedBy: Id.optional().describe("What was said after it, and holds in its place."),
   conflicts: z.array(Id).optional().describe("Up to two memories that it seems to contradict."),
+  contradicts: z.string().optional().describe("A file and line that seem to say otherwise."),
   removed: z.array(Removed).optional().describe("What was taken out of the text."),
 });
 export type WriteReceipt = z.infer<typeof WriteReceipt>;

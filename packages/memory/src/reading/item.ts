@@ -1,4 +1,4 @@
-import { Origin, Sensitivity, toIso } from "@keelson/core-contracts";
+import { isPersonalProject, Origin, Sensitivity, toIso } from "@keelson/core-contracts";
 import type { TextLocator } from "@keelson/retrieval";
 import { Metadata } from "@keelson/runs";
 import { z } from "zod";
@@ -7,6 +7,7 @@ import { MemoryType, Role } from "../model/labels.js";
 import { applyValidTime, MemoryStatus } from "../model/lifecycle.js";
 import type { StoredMemory, StoredRecord } from "../model/records.js";
 import { PersonLink } from "../people/directory.js";
+import { MemoryScope } from "../scopes/scope.js";
 
 const Time = z.string().describe("An ISO time.");
 
@@ -19,12 +20,23 @@ export const RelatedMemory = z.object({
 });
 export type RelatedMemory = z.infer<typeof RelatedMemory>;
 
+/** A statement in the team's file, or in a client's instructions such as CLAUDE.md. */
+const FileLine = z.object({
+  file: z.string(),
+  line: z.int(),
+  text: z.string(),
+  origin: Origin,
+  id: z.string().optional(),
+});
+export type FileLine = z.infer<typeof FileLine>;
+
 /** One memory, passage, message or record of work, as every read shows it. */
 export const Item = z.object({
   id: z
     .string()
     .describe("The memory, the message, a passage's source, or the run that did the work."),
   project: z.string(),
+  scope: MemoryScope.exclude(["project"]).optional().describe("If it is not the project's own."),
   kind: z.enum(["memory", "passage", "message", "work"]),
   text: z.string(),
   origin: Origin.describe("Where the text came from. Only user and reviewed text is trusted."),
@@ -70,6 +82,8 @@ export const Item = z.object({
     .array(z.object({ path: z.string(), renamedTo: z.string().optional() }))
     .optional()
     .describe("Files that it names, and that have since been deleted or renamed."),
+  contradicts: z.array(FileLine).optional().describe("Lines of files that seem to say otherwise."),
+  overriddenBy: RelatedMemory.optional().describe("The rule to go by in this project."),
   outdated: RelatedMemory.optional().describe(
     "What it says no longer holds. This is what stands now.",
   ),
@@ -91,6 +105,7 @@ export function toItem(
   const item: Item = {
     id,
     project,
+    scope: isPersonalProject(project) ? "me" : undefined,
     kind: "memory",
     text,
     origin,

@@ -1,4 +1,6 @@
 import type { MemoryType } from "../model/labels.js";
+import { removePersonalCue } from "../scopes/personal-statements.js";
+import { splitSentences } from "../text/sentences.js";
 import { type Clause, splitClauses, straighten } from "./clauses.js";
 import { isChoice } from "./compare-assertions.js";
 import { isFollowUp } from "./follow-ups.js";
@@ -20,6 +22,8 @@ export interface UserStatement {
   readonly mustReplace?: boolean;
   /** Nothing shows that it is not part of a pasted text. */
   readonly mayBePasted?: boolean;
+  /** It was said for all of the speaker's projects. */
+  readonly isPersonal?: boolean;
   /** It only makes sense after what was said before, as "actually it's L now" does. */
   readonly isFollowUp?: boolean;
 }
@@ -73,6 +77,33 @@ export const hasStatements = (message: string) => findStatements(message).length
 
 /** Like `extractStatements`, with those that count only if they replace something. */
 export function findStatements(message: string): UserStatement[] {
+  const personal = findPersonalStatements(message);
+  const isPersonal = ({ quote }: UserStatement) =>
+    personal.some((one) => one.quote.includes(quote));
+  return [...classifyClauses(message).filter((one) => !isPersonal(one)), ...personal];
+}
+
+/** Such a statement reaches every project, so in a long message it is always taken as perhaps pasted. */
+function findPersonalStatements(message: string): UserStatement[] {
+  if (!/project|repo|code ?base/i.test(message)) return [];
+  const found = splitSentences(selectOwnLines(message).join("\n")).flatMap(({ text: quote }) => {
+    const bare = removePersonalCue(quote);
+    if (bare === undefined || !message.includes(quote)) return [];
+    const plain = classifyClauses(bare);
+    const isRule =
+      plain.length === 0 && (isWordedAsRule(bare) || /^I (?:use|want|like) /.test(bare));
+    return (isRule ? classifyClauses(`From now on, ${bare}`) : plain).map((said) => ({
+      ...said,
+      quote,
+      key: `${quote} ${said.text}`,
+      isPersonal: true,
+      mayBePasted: message.length > MAX_TYPED,
+    }));
+  });
+  return found.slice(0, MAX_STATEMENTS);
+}
+
+function classifyClauses(message: string): UserStatement[] {
   const found: UserStatement[] = [];
   for (const clause of splitClauses(selectOwnLines(message).join("\n"))) {
     const kind = classifyClause(clause);

@@ -12,6 +12,7 @@ import { resolveLearnedAudience } from "../model/audience.js";
 import type { WriteReceipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { isFirstPerson } from "../people/names.js";
+import { findSpeakersProject } from "../scopes/personal-statements.js";
 import { SYSTEM_CALLER } from "../upkeep/system-caller.js";
 import { rememberLearned } from "../writing/learned.js";
 import { findStatements, type UserStatement } from "./extract-statements.js";
@@ -89,14 +90,38 @@ export async function learnFromMessage(
   message: HeardMessage,
 ): Promise<HeardResult[]> {
   const statements = findStatements(message.text);
-  if (statements.length > 0) await lockProjects(to, [message.project]);
+  const mayBePersonal = statements.some((one) => one.isPersonal || mayEndPersonal(one));
+  const personal = mayBePersonal ? await findSpeakersProject(to, message) : undefined;
+  if (statements.length > 0) await lockProjects(to, [message.project, personal ?? []].flat());
   const results: HeardResult[] = [];
   for (const said of statements) {
-    const whole = said.isFollowUp ? await completeFollowUp(to, message, said) : said;
-    if (whole && (!whole.mustReplace || (await replacesAny(to, message, whole))))
-      results.push(await rememberHeard(to, message, whole));
+    const whole = said.isFollowUp ? await completeFollowUp(to, message, said, personal) : said;
+    if (!whole) continue;
+    const isPersonal = personal && (await concernsPersonal(to, message, whole, personal));
+    const filed = isPersonal ? { ...message, project: personal } : message;
+    if (!whole.mustReplace || (await replacesAny(to, filed, whole)))
+      results.push(await rememberHeard(to, filed, whole));
   }
   return results;
+}
+
+const mayEndPersonal = ({ isFollowUp, type, text }: UserStatement) =>
+  isFollowUp || (type === "episode" && /\b(?:forget|rule)\b/i.test(text));
+
+/** Whether it was said for all the speaker's projects, or takes back something that only their personal memory has. */
+async function concernsPersonal(
+  to: WriteContext,
+  message: HeardMessage,
+  said: ResolvedStatement,
+  personal: string,
+): Promise<boolean> {
+  if (said.earlier) return said.earlier.project === personal;
+  if (said.isPersonal) return true;
+  return (
+    mayEndPersonal(said) &&
+    !(await replacesAny(to, message, said)) &&
+    replacesAny(to, { ...message, project: personal }, said)
+  );
 }
 
 /** A statement, with the memory that it corrects if its own words do not name a subject. */
@@ -163,9 +188,10 @@ async function completeFollowUp(
   to: WriteContext,
   message: HeardMessage,
   said: UserStatement,
+  personal: string | undefined,
 ): Promise<ResolvedStatement | undefined> {
   const reader = { ...to, caller: buildLearnerCaller(message.origin, message.endUser) };
-  const found = await resolveFollowUp(reader, message, said.text);
+  const found = await resolveFollowUp(reader, message, said.text, personal);
   const type = takesBack(said.text) ? "episode" : found?.earlier.body.type;
   return found && type && { ...said, ...found, type, isChange: true };
 }

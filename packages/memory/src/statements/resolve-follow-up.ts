@@ -24,6 +24,7 @@ export async function resolveFollowUp(
   from: ReadContext,
   message: FollowUpMessage,
   followUp: string,
+  personalProject?: string,
 ): Promise<{ earlier: StoredMemory; text: string } | undefined> {
   const { project, id } = message;
   const listLearned = async (source: string | undefined) =>
@@ -31,6 +32,7 @@ export async function resolveFollowUp(
       ? []
       : browseMemories(from, {
           project,
+          siblings: personalProject ? [personalProject] : [],
           facets: [[facet.cites(source)], [facet.status("active")]],
         });
   const lookUps = [

@@ -13,6 +13,7 @@ import {
 } from "../model/lifecycle.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope, mayReview } from "../model/visibility.js";
+import { isOwnPersonalProject } from "../scopes/personal-projects.js";
 import { type RecordLabels, writeMemory } from "./write.js";
 
 export type MemoryChanges = Partial<MemoryBody> & Partial<Omit<RecordLabels, "project">>;
@@ -99,7 +100,8 @@ export async function retireReplaced(
     const isOthers = old.body.endUser !== endUser || !isInScope(to.caller, old);
     if (old.id === memory.id || isOthers || !planTransition(old.status, "supersede").allowed)
       continue;
-    if (isTrustedOrigin(old.origin) && !mayReview(to.caller) && !own.includes(old.id))
+    const isOwn = own.includes(old.id) || isOwnPersonalProject(to.caller, old.project);
+    if (isTrustedOrigin(old.origin) && !mayReview(to.caller) && !isOwn)
       throw createPersonRequiredFault("supersede", old.id);
     const end = Math.min(old.body.validUntil ?? validFrom, validFrom);
     const changes = { supersededBy: memory.id, validUntil: end };
