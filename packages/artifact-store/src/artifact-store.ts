@@ -18,7 +18,7 @@ import { type CollectOptions, collect } from "./references/collect.js";
 import { type ArtifactHold, hold, listHolders, release } from "./references/holds.js";
 import { dump, load, migrations } from "./storage/tables.js";
 import type { VersionKey } from "./storage/versions.js";
-import { eraseArtifacts } from "./writing/erase.js";
+import { eraseArtifacts, eraseVersions } from "./writing/erase.js";
 import { createArtifacts, type PutDeps, type PutResult, putArtifact } from "./writing/put.js";
 import { redactText } from "./writing/redact-text.js";
 import { setStatus } from "./writing/set-status.js";
@@ -54,6 +54,8 @@ export interface ArtifactStore {
     version: VersionKey,
     status: NoInfer<Status>,
   ): Promise<void>;
+  /** Erases the bodies of these versions, and leaves the artifacts' others. */
+  eraseVersions(tx: Transaction, versions: readonly VersionKey[]): Promise<void>;
   /** Reads the highest version within a range such as `^1.2.0`, or the newest if no range is given. */
   get(reader: Reader, scope: Scope, id: string, range?: string): Promise<Artifact | undefined>;
   /** Reads a page of matching versions, in the order of writing. */
@@ -104,6 +106,7 @@ export function createArtifactStore(deps: ArtifactStoreDeps): ArtifactStore {
       createArtifacts({ now, missingEvents }, tx, requireDeclared(kind), drafts),
     setStatus: async (tx, kind, version, status) =>
       setStatus(tx, requireDeclared(kind), version, status),
+    eraseVersions,
     get: getArtifact,
     query: queryArtifacts,
     list: listArtifacts,

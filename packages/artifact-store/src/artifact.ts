@@ -24,6 +24,8 @@ export interface ArtifactDraft<Body = unknown, Status extends string = string> {
   readonly version?: "major" | "minor" | "patch" | (string & {});
   /** Write only if this is still the latest version. With null, write only if the artifact has no version. */
   readonly ifLatest?: string | null;
+  /** When it was written, if that was in another store. Now by default. */
+  readonly writtenAt?: number;
   /** The versions that it was made from. */
   readonly parents?: readonly ArtifactRef[];
   /** The versions that it needs. */

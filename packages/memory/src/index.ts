@@ -99,9 +99,23 @@ export { waitForImports } from "./importing/import-lease.js";
 export type { ErasureHost } from "./redacting/erase.js";
 export { exportItems } from "./redacting/export-items.js";
 export { type RedactionTask, resumeRedaction } from "./redacting/carry-out.js";
-export { planRedaction, type RedactionRequest, redactRecords } from "./redacting/redact.js";
+export {
+  planRedaction,
+  type RedactionOptions,
+  type RedactionRequest,
+  redactRecords,
+} from "./redacting/redact.js";
 export type { RedactionResult } from "./redacting/report.js";
 export { hasSelection, RecordSelection } from "./redacting/selection.js";
+
+// Syncing with other laptops.
+
+export { recordReach, type SyncRedactor } from "./syncing/apply-erasures.js";
+export { isSynced } from "./syncing/convert-events.js";
+export { StayReason } from "./syncing/read-store.js";
+export { SharedEntry } from "./syncing/shared-record.js";
+export { type SyncOutcome, syncRecords } from "./syncing/sync-records.js";
+export { syncPart } from "./syncing/tables.js";
 
 // Upkeep, for a host to schedule.
 

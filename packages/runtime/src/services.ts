@@ -49,6 +49,7 @@ import {
   reportOperations,
   runsFormat,
   SourceWritten,
+  syncPart,
 } from "@keelson/memory";
 import { createModelProxy, type ModelProxy, modelProxyPart } from "@keelson/model-proxy";
 import {
@@ -93,6 +94,8 @@ import { sessionsPart } from "./sessions/sessions.js";
 import { createExportFormat } from "./store/load.js";
 import { storeOperations } from "./store/operations.js";
 import { createRedactor } from "./store/redact.js";
+import { laptopsPart } from "./sync/laptops.js";
+import { syncOperations } from "./sync/operations.js";
 
 /** What the hosts, background work and closing need. Operations get their services in `handlers`. */
 export interface Services {
@@ -150,6 +153,8 @@ export async function createServices(
     importPart,
     sessionsPart,
     projectsPart,
+    syncPart,
+    laptopsPart,
   ];
   await migrate(database, parts, { complete: true });
 
@@ -173,7 +178,11 @@ export async function createServices(
       await schedules.sync(tx);
     },
   });
-  const { redact, jobTypes: redactionJobs } = createRedactor({
+  const {
+    redact,
+    forSync: redactor,
+    jobTypes: redactionJobs,
+  } = createRedactor({
     ...stores,
     memory,
     entities,
@@ -345,6 +354,9 @@ export async function createServices(
     bindOperations(readinessOperations, { ...stores, ...reportedByStatus }),
     bindOperations(projectOperations, { projects }),
     bindOperations(storeOperations, { database, parts, memory }),
+    bindOperations(syncOperations, {
+      syncing: { ...stores, memory, projects, redactor, learning },
+    }),
   ].flat();
 
   return {

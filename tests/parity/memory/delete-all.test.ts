@@ -22,7 +22,7 @@ const TABLES = `allowances artifact_bodies artifact_capabilities artifact_refere
   history_tokens history_types holds idempotency_keys import_leases jobs keelson_migrations
   provider_references rate_turns reused_results search_entries search_postings search_terms
   search_totals search_traces search_vectors sessions signature_epoch spent_tokens
-  text_signatures tool_pins turn_receipts
+  sync_laptops synced_records text_signatures tool_pins turn_receipts
   transcript_cursors`.split(/\s+/);
 
 const policy = definePolicy({

@@ -1,6 +1,7 @@
 import { defineCommands, GROUPS } from "../operations/presentation.js";
 import { formatCounts } from "../terminal/layout.js";
 import { formatStatus } from "./format-status.js";
+import { formatSync } from "./format-sync.js";
 
 export const STORE_COMMANDS = defineCommands(GROUPS.store, {
   status: {
@@ -23,6 +24,12 @@ export const STORE_COMMANDS = defineCommands(GROUPS.store, {
         ? `More with the same labels is in ${Object.keys(elsewhere).join(", ")}. To get it, add --project or --all-projects.`
         : [],
     ],
+  },
+  sync: {
+    group: GROUPS.connect,
+    operands: ["folder"],
+    lines: formatSync,
+    failed: ({ unread }) => unread.some(({ isReplaced }) => !isReplaced),
   },
   backup: {
     operands: ["path"],

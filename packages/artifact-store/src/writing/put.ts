@@ -50,6 +50,7 @@ const CheckedDraft = z.object({
   }),
   version: z.string().max(200).optional(),
   ifLatest: z.string().nullish(),
+  writtenAt: z.int().optional(),
   parents: z.array(ArtifactRef).default([]),
   uses: z.array(ArtifactRef).default([]),
   capabilities: z.array(Id).default([]),
@@ -157,7 +158,7 @@ async function insertVersions(
       kind,
       origin,
       sensitivity,
-      created_at: now(),
+      created_at: draft.writtenAt ?? now(),
       links,
       digest,
     };

@@ -4,6 +4,7 @@ import {
   extractStatements,
   type HeardMessage,
   type HeardStatement,
+  isSynced,
   learnFromMessage,
   rememberHeard,
   SYSTEM_CALLER,
@@ -23,11 +24,12 @@ export interface LearnableMessage {
 
 /**
  * Returns the event's message if a user wrote it in a conversation that is kept. Nothing is learned
- * from a stranger's message, an import, an app's report or a run's task.
+ * from a stranger's message, an import, an app's report or a run's task. One from
+ * another laptop was learned from there, and learning again would bring back what has been corrected since.
  */
 export function readLearnableMessage(event: JournalEvent): LearnableMessage | undefined {
   const message = payloadOf(UserMessage, event);
-  return message?.recallable && !message.report && event.origin !== "external"
+  return message?.recallable && !message.report && event.origin !== "external" && !isSynced(event)
     ? { ...message, event }
     : undefined;
 }

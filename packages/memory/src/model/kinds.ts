@@ -51,6 +51,8 @@ const MemoryBody = z.strictObject({
   /** The memories that this one replaces, or will replace once it is accepted. */
   supersedes: z.array(Id),
   supersededBy: Id.optional(),
+  /** The memory that this one has been folded into, since two laptops had each stored the same. */
+  sameAs: Id.optional(),
   /** The wordings that were corrected, and until when each stood. */
   formerly: z.array(z.strictObject({ version: Version, until: z.int() })),
   waiting: ReviewReason.optional(),

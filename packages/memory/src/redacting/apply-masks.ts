@@ -25,7 +25,7 @@ export async function applyMasks(
   });
 }
 
-async function maskRecords(
+export async function maskRecords(
   to: WriteContext,
   host: ErasureHost,
   ids: readonly string[],

@@ -33,7 +33,7 @@ export function keepMasks(stored: string, fresh: string): string | undefined {
   return lines.join("\n");
 }
 
-function matchesMask(line: string, masked: string): boolean {
+export function matchesMask(line: string, masked: string): boolean {
   let at = 0;
   while (at < masked.length && (masked[at] === BLOCK || masked[at] === line[at])) at += 1;
   return at === masked.length && at === line.length;

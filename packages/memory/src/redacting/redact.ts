@@ -34,7 +34,14 @@ export interface PlannedRedaction {
   readonly report: RedactionReport;
   /** Store this before carrying the redaction out, so that `resumeRedaction` can finish it. */
   readonly task: RedactionTask;
+  /** The records that will lose words. */
+  readonly maskedIds: readonly string[];
   carryOut(): Promise<void>;
+}
+
+export interface RedactionOptions {
+  /** The ids stand for a label, such as a conversation, so their short phrases do not count as copies. */
+  readonly inBulk?: boolean;
 }
 
 /**
@@ -45,6 +52,7 @@ export async function planRedaction(
   context: ReadContext,
   host: ErasureHost,
   { text, reason: typed, confirm: _, ...selection }: RedactionRequest,
+  { inBulk }: RedactionOptions = {},
 ): Promise<PlannedRedaction> {
   requireTarget(selection, text);
   const from = paceReads(context);
@@ -57,7 +65,8 @@ export async function planRedaction(
   };
   const hasCopies = text === undefined && !isWholeProject(choice);
   const derived = hasCopies ? await findDerivedMemories(from, choice) : [];
-  const copied = hasCopies ? await listCopiedPhrases(from, choice, derived) : [];
+  const searched = inBulk ? { ...choice, selection: {} } : choice;
+  const copied = hasCopies ? await listCopiedPhrases(from, searched, derived) : [];
 
   const request = { selection, project: choice.project, person: choice.person, text };
   const covered = toCovered(choice, derived, copied);
@@ -94,6 +103,7 @@ export async function planRedaction(
       erasedItems,
     }),
     task,
+    maskedIds: [...pass.plan.masked.keys()],
     carryOut: () => carryOut(from, host, { task, choice, planner }, { pass, position }),
   };
 }

@@ -22,7 +22,13 @@ export async function requireChangeable(
   id: string,
 ): Promise<StoredMemory | StoredSource> {
   const { caller } = to;
-  const record = await requireRecord(to, id);
+  let record = await requireRecord(to, id);
+  // The id that a write returned goes on working after a sync has folded its memory into another.
+  for (const seen = new Set<string>(); record.kind === "memory" && !seen.has(record.id); ) {
+    seen.add(record.id);
+    if (record.status === "forgotten" && record.body.sameAs)
+      record = await requireRecord(to, record.body.sameAs);
+  }
   if (record.kind === "message") {
     throw memoryFault(
       "change_refused",

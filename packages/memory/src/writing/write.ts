@@ -36,6 +36,8 @@ export interface RecordLabels {
 export interface RecordDraft<Body> extends RecordLabels {
   readonly id: string;
   readonly body: Body;
+  /** When it was written, if that was on another laptop. */
+  readonly writtenAt?: number;
 }
 
 /** Refuses new text that this caller may not store, or not from where it is working. */

@@ -52,6 +52,7 @@ const HEEDS_KEY: readonly (keyof Catalogue)[] = [
   "entityGrant",
   "entityBind",
   "channelApprove",
+  "sync",
 ];
 
 export function createIdentification(sources: CallerSources): Identification {

@@ -15,6 +15,7 @@ import { projectOperations } from "../projects/operations.js";
 import { readinessOperations } from "../readiness/operations.js";
 import { providerOperations } from "../readiness/provider-operations.js";
 import { storeOperations } from "../store/operations.js";
+import { syncOperations } from "../sync/operations.js";
 
 /** Every operation, by its method's name. Hosts list them in this order. */
 export const catalogue = {
@@ -40,6 +41,7 @@ export const catalogue = {
   ...readinessOperations,
   ...projectOperations,
   ...storeOperations,
+  ...syncOperations,
 } satisfies Record<string, Operation>;
 
 /** The type of `catalogue`, whose keys are the names of the methods. */

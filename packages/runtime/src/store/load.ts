@@ -79,7 +79,8 @@ async function loadExport(
 async function requireEmpty(tx: Transaction, parts: readonly StorePart[]) {
   for (const part of parts) {
     for await (const _ of part.dump(tx)) {
-      const advice = "Point KEELSON_HOME or KEELSON_DATABASE_URL at a new one.";
+      const advice =
+        "Point KEELSON_HOME or KEELSON_DATABASE_URL at a new one. To merge two stores that are in use, run in each: keelson sync FOLDER";
       throw runtimeFault("store_not_empty", `An export loads only into an empty store. ${advice}`);
     }
   }

@@ -15,13 +15,17 @@ import {
   type ErasureHost,
   type Memory,
   planRedaction,
+  type RedactionOptions,
   type RedactionRequest,
   type RedactionResult,
   type RedactionTask,
+  recordReach,
   resumeRedaction,
+  type SyncRedactor,
   waitForImports,
 } from "@keelson/memory";
 import { z } from "zod";
+import { hasSynced } from "../sync/laptops.js";
 
 export interface RedactDeps {
   readonly database: Database;
@@ -35,6 +39,8 @@ export interface RedactDeps {
 export interface Redactor {
   /** Redacts across every part of the store. Without `confirm` it only reads. */
   redact(caller: Caller, request: RedactionRequest): Promise<RedactionResult>;
+  /** Repeats, as the owner, what other laptops have erased. */
+  readonly forSync: SyncRedactor;
   /** These finish a redaction whose process has died, or whose scrub a reader was in the way of. */
   readonly jobTypes: readonly JobType[];
 }
@@ -111,7 +117,11 @@ export function createRedactor({
     return problem;
   }
 
-  async function redact(caller: Caller, request: RedactionRequest): Promise<RedactionResult> {
+  async function redact(
+    caller: Caller,
+    request: RedactionRequest,
+    options: RedactionOptions = {},
+  ): Promise<RedactionResult> {
     requirePermission(caller, "store:manage");
     if (request.confirm) await waitForImports({ reader: database });
     // What waits to be written could not otherwise be found.
@@ -127,9 +137,11 @@ export function createRedactor({
     if (request.confirm)
       for (const { id, begun, task } of stopped) await finish(id, begun, () => resume(task));
 
-    const planned = await planRedaction(memory.readAs(caller), host, request).catch((error) => {
-      if (!earlier || getErrorCode(error) !== "record_not_found") throw error;
-    });
+    const planned = await planRedaction(memory.readAs(caller), host, request, options).catch(
+      (error) => {
+        if (!earlier || getErrorCode(error) !== "record_not_found") throw error;
+      },
+    );
     if (!request.confirm) {
       const note = NOTES.preview;
       const found = {
@@ -144,23 +156,36 @@ export function createRedactor({
       const { erased, masked, kept, projects } = planned.report;
       counts = { erased, masked, kept, projects };
       const [id, begun] = [memory.readAs(caller).ids("job"), { tag, counts }];
-      await database.transaction((tx) =>
-        jobs.enqueue(tx, redactJob, { id, begun, task: planned.task }, { id, ...later() }),
-      );
+      await database.transaction(async (tx) => {
+        await jobs.enqueue(tx, redactJob, { id, begun, task: planned.task }, { id, ...later() });
+        await recordReach(tx, planned, options);
+      });
       await finish(id, begun, planned.carryOut);
     }
     const problem = await scrub();
-    const note = [NOTES[database.dialect.name], problem ?? []].flat().join(" ");
+    const reminder = (await hasSynced(database)) ? NOTES.sync : [];
+    const note = [NOTES[database.dialect.name], reminder, problem ?? []].flat().join(" ");
     return { outcome: "committed", ...counts, scrubbed: problem === undefined, note };
   }
 
-  return { redact, jobTypes: [redactJob, scrubJob] };
+  const forSync: SyncRedactor = {
+    ...host,
+    redact: (request, options) => redact(OWNER, request, options),
+    async scrubAfter(change) {
+      await database.transaction((tx) => jobs.enqueue(tx, scrubJob, null, later()));
+      const result = await change();
+      await scrub();
+      return result;
+    },
+  };
+  return { redact, forSync, jobTypes: [redactJob, scrubJob] };
 }
 
 const ELSEWHERE = "Not reached: backups, exports, imported files, clients' own transcripts";
 const NOTES = {
   preview:
     "Nothing has changed. This cannot be undone: repeat it with confirm once the user agrees.",
+  sync: "To erase it from your sync folder and your other laptops, run keelson sync here, and then on each.",
   sqlite: `${ELSEWHERE}.`,
   postgres: `${ELSEWHERE}, and Postgres's own files and log.`,
 };

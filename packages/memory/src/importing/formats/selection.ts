@@ -1,4 +1,10 @@
-import { highestSensitivity, Instant, ProjectName, parse } from "@keelson/core-contracts";
+import {
+  highestSensitivity,
+  Instant,
+  isTrustedOrigin,
+  ProjectName,
+  parse,
+} from "@keelson/core-contracts";
 import { Item } from "../../reading/item.js";
 import { importMessages } from "../chat-format.js";
 import { importSource } from "../document.js";
@@ -11,6 +17,9 @@ const Line = Item.extend({ project: ProjectName });
 /** The kinds of line that are exported only for a person to read. */
 const FOR_READING: unknown[] = ["event", "artifact", "excerpt"];
 
+const ORIGINS_DROPPED =
+  "Anyone can write such a file, so all of it is external here. To carry your own memory between laptops with its origins, run on each: keelson sync FOLDER";
+
 /** What `export` writes for a part of a store: a header, then one item on each line. */
 export const selectionFormat: RecordFormat = {
   description: "an export of chosen items",
@@ -18,6 +27,7 @@ export const selectionFormat: RecordFormat = {
   recognises: (record) => "keelson" in record && record.keelson === "selection",
 
   async import(context, records) {
+    let hasTrusted = false;
     for await (const { value, place } of records) {
       if ("keelson" in value) continue;
       if ("kind" in value && FOR_READING.includes(value.kind)) {
@@ -28,7 +38,9 @@ export const selectionFormat: RecordFormat = {
       const sensitivity = highestSensitivity(item.sensitivity, context.sensitivity);
       const to = { ...narrowToEndUser(context, item.endUser), project: item.project, sensitivity };
       await importItem(to, item, place);
+      hasTrusted ||= isTrustedOrigin(item.origin) && item.endUser === undefined;
     }
+    if (hasTrusted) context.tally.warn(ORIGINS_DROPPED);
   },
 };
 
