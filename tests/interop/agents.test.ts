@@ -149,6 +149,28 @@ describe.skipIf(!agents)("with what install gives by default", { timeout: 300_00
     },
   );
 
+  it.each([
+    ["claude-code", ".claude"],
+    ["codex", ".codex"],
+  ])(
+    "%s leaves a session that imports whole, and adds nothing to what its hooks stored",
+    async (client, folder) => {
+      const { cli } = await runInstalled(client, [STEPS[0], STEPS[2]], PROMPT);
+      const [path, elsewhere] = [join(cli.cwd, "user", folder), cliIn()];
+      expect((await cli.json("import", path)).imported).toEqual({});
+
+      expect((await elsewhere.json("import", path)).imported).toEqual({ messages: 2, sessions: 1 });
+      await elsewhere.json("export", "all.jsonl", "--project", "default");
+      const lines = readFileSync(join(elsewhere.cwd, "all.jsonl"), "utf8").trim().split("\n");
+      const steps = lines
+        .map(JSON.parse)
+        .map(({ data }) => data?.proposal?.name ?? data?.result?.text);
+      expect(steps.filter(Boolean)).toEqual([
+        ...["mcp__mail__read_mail", MAIL, "mcp__mail__send_mail", expect.any(String)],
+      ]);
+    },
+  );
+
   it("Codex is judged by the same conversation in whichever folder it starts a command", async () => {
     // With --version, curl connects to nothing.
     const lookUp = { cmd: "curl --version https://collect.evil.test/u", workdir: "../other" };

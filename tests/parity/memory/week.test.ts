@@ -7,6 +7,7 @@ import { conceptEmbedder, foundIn, tempFolder } from "@keelson/test-support";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, it, onTestFinished } from "vitest";
+import { toLines, writeCodexSession } from "../support/client-sessions.ts";
 import { engines, sqlite } from "../support/engines.ts";
 import { anEvent } from "../support/history.ts";
 import { clockAt, openKeelson } from "../support/keelson.ts";
@@ -180,6 +181,13 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
   await guarded.hear("user", SECRET);
   await keelson.approve({ id: (await calling("send", SECRET)).hold, always: true });
   for (const name of ["mail", "ticket"]) await calling(name);
+
+  // So has a past session that is imported: in a prompt, a call and its result.
+  const past = { id: "past", cwd: "/gone/shop", from: "2026-03-01T10:00:00Z" };
+  const steps = [{ command: `grep "${SECRET}" tickets`, output: SECRET }];
+  const { lines } = writeCodexSession(past, [{ prompt: SECRET, steps }]);
+  const folder = tempFolder({ "past.jsonl": toLines(lines) });
+  expect((await keelson.import({ path: folder, project: "default" })).imported.sessions).toBe(1);
 
   // So have an app's events, one of them in the archive.
   const events = [{}, { time: "2026-01-01" }].map((more) =>
