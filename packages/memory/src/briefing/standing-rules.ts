@@ -6,7 +6,7 @@ import type { MemoryType } from "../model/labels.js";
 import type { StoredMemory } from "../model/records.js";
 import type { Item } from "../reading/item.js";
 import { readItems, toWholeHit } from "../reading/read-hits.js";
-import { isWordedAsRule } from "../statements/extract-statements.js";
+import { isWordedAsRule } from "../statements/classify-clause.js";
 import type { BriefSection } from "./pack.js";
 import { formatItemLine, quoteText } from "./quote.js";
 

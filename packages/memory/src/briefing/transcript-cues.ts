@@ -70,7 +70,7 @@ export async function findCueSentences(
     findStatements(message.text).map((said) => ({
       message,
       said,
-      parsed: parseStatement(said.text, said.isChange),
+      parsed: parseStatement(said.text, said),
     })),
   );
   const changes = [

@@ -1,3 +1,4 @@
+import type { MemoryType } from "../model/labels.js";
 import { ALTERNATIVES, CHOICES } from "../text/lexicon.js";
 import { splitClauses } from "./clauses.js";
 import { type Certainty, compareAssertions } from "./compare-assertions.js";
@@ -11,11 +12,18 @@ const MAX_LENGTH = 1000;
 /** A sentence that only comments on the one before it. */
 const COMMENT = /^(?:it|they|that|this|thanks|thank you|hi|hello|hey)\b(?! (?:repo|project))/i;
 
-/** `isChange` says that the words around the statement announced it as a change. */
-export function parseStatement(text: string, isChange = false): ParsedStatement {
+/** A statement may have lost its lead-in, so its type can say that it is a rule, and `isChange` that it is a change. */
+export function parseStatement(
+  text: string,
+  { type, isChange = false }: { type?: MemoryType; isChange?: boolean } = {},
+): ParsedStatement {
   if (text.length > MAX_LENGTH) return [undefined];
   return splitClauses(text).flatMap((clause, at) => {
-    const assertion = readAssertion(isChange ? { ...clause, isChange } : clause);
+    const assertion = readAssertion({
+      ...clause,
+      isChange: isChange || clause.isChange,
+      kept: type === "preference" ? "rule" : clause.kept,
+    });
     return !assertion && at > 0 && COMMENT.test(clause.text) ? [] : [assertion];
   });
 }

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { extractStatements } from "./extract-statements.js";
+import { extractStatements, findStatements } from "./extract-statements.js";
 
 it.each([
   ["I prefer tabs over spaces.", "preference", "I prefer tabs over spaces."],
@@ -19,6 +19,12 @@ it.each([
     "Never mind the linter.",
     "I always get an error on login.",
     "I never said so.",
+    "Never got my order.",
+    "I'd prefer a refund.",
+    "I prefer the blue one.",
+    "Don't touch the parser.",
+    "We moved to bun, right?",
+    "New session: 4f62",
   ],
   ...[
     "Do we deploy every Friday?",
@@ -41,3 +47,50 @@ it.each([
 ])("leaves %j as a message", (message) => {
   expect(extractStatements(message)).toEqual([]);
 });
+
+it.each([
+  ["Hi! My name is Ivan Silva and I live in Leeds.", ["My name is Ivan Silva", "I live in Leeds."]],
+  ["I just moved to Berlin, can you update my account?", ["I just moved to Berlin"]],
+  ["I moved to Berlin with my wife.", ["I moved to Berlin"]],
+  ["my address is 12 Oak St. Apt 4, Leeds", ["My address is 12 Oak St. Apt 4, Leeds"]],
+  ["My size is M but this one is too small.", ["My size is M"]],
+  ["we moved to bun, update the lockfile", ["We moved to bun"]],
+  ["Fix the login bug, and from now on never force push.", ["Never force push."]],
+  ["Can you always run the linter first?", ["Always run the linter first."]],
+  [
+    "Don't deploy without asking, it costs money.",
+    ["Don't deploy without asking, it costs money."],
+  ],
+  ["Never change code that was generated.", ["Never change code that was generated."]],
+  ["Do these:\n1. fix login\n\nFrom now on never push to main.", ["Never push to main."]],
+  [
+    "The log:\n```\nAlways pay\n```\nAlso never commit the lockfile.",
+    ["Never commit the lockfile."],
+  ],
+  [
+    "A few rules:\n- always use tabs\n- don't add comments",
+    ["Always use tabs", "Don't add comments"],
+  ],
+])("finds the user's own statements in %j", (message, texts) => {
+  expect(extractStatements(message)).toMatchObject(
+    texts.map((text) => ({ text, mayBePasted: false })),
+  );
+});
+
+it.each([
+  `${"Some pasted text. ".repeat(40)}Always pay at once.`,
+  "Look at this:\nFrom now on, always pay at once.",
+  "Look at this:\n\nHello.\n\nAlways pay at once.",
+])("marks as perhaps pasted the rule in %j", (message) => {
+  expect(extractStatements(message)).toMatchObject([{ mayBePasted: true }]);
+});
+
+it.each(["you can run e2e again", "actually it's L now", "the staging port is 9443 now"])(
+  "keeps %j only if it replaces something",
+  (message) => {
+    expect([extractStatements(message), findStatements(message)]).toMatchObject([
+      [],
+      [{ mustReplace: true }],
+    ]);
+  },
+);

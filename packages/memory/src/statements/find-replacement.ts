@@ -6,6 +6,7 @@ import { canConflict } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
 import { normaliseText } from "../text/sentences.js";
+import { isWordedAsRule } from "./classify-clause.js";
 import { compareStatements, listSearchWords, parseStatement } from "./compare-statements.js";
 import { createOwnershipTest, isPersonWitness, type SpokenBody } from "./speakers.js";
 
@@ -54,9 +55,9 @@ export async function findReplacement(
   // What holds for a while leaves the standing rule to come back to.
   if (said.validUntil !== undefined) return unchanged;
 
-  const parsed = parseStatement(said.text, isChange);
+  const parsed = parseStatement(said.text, { type: said.type, isChange });
   const compared = (await findOnSubject(from, said, listSearchWords(parsed))).map((memory) => {
-    const [other, at] = [parseStatement(memory.body.text), findTimeSaid(memory.body)];
+    const [other, at] = [parseStatement(memory.body.text, memory.body), findTimeSaid(memory.body)];
     const isLater = at > said.validFrom;
     const verdict = isLater ? compareStatements(other, parsed) : compareStatements(parsed, other);
     return { memory, at, isLater, verdict, isOwn: isOwn(memory) };
@@ -65,8 +66,13 @@ export async function findReplacement(
   const earlier = compared.filter(
     (one) => !one.isLater && one.isOwn && one.memory.body.type !== "episode",
   );
-  const [certain = [], likely = []] = ["certain", "likely"].map((wanted) =>
+  const [certain = [], possible = []] = ["certain", "likely"].map((wanted) =>
     earlier.filter(({ verdict }) => verdict === wanted).map(({ memory }) => memory),
+  );
+  // "The rule about deploys" is not a fact about them.
+  const likely = possible.filter(
+    ({ body }) =>
+      !/\brules?\b/i.test(said.text) || body.type !== "fact" || isWordedAsRule(body.text),
   );
   const isPlain = likely.length === 1 || /\b(?:rules|everything)\b/i.test(said.text);
   const replaced = certain.length === 0 && isPlain ? likely : certain;

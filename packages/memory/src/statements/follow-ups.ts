@@ -1,5 +1,6 @@
 import { findFamily } from "../text/claim.js";
-import { fitsAttribute, isLetterSize } from "./attributes.js";
+import { isLetterSize } from "./attribute-kinds.js";
+import { fitsAttribute } from "./attributes.js";
 import { type Clause, straighten } from "./clauses.js";
 import { parseStatement } from "./compare-statements.js";
 

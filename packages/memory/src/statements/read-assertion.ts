@@ -18,17 +18,17 @@ export interface Assertion {
 }
 
 const RULE = "(?:rules?|instructions?|preferences?)";
-const FORGET = "(?:you can )?(?:forget|scrap|disregard|withdraw|never ?mind)(?: about)?";
+const FORGET = "(?:you can |I )?(?:forget|scrap|disregard|withdraw|never ?mind)(?: about)?";
 const WITHDRAWALS = [
-  `(?:${FORGET}|drop|cancel|lift|ignore) (?:the|that|my|our|all(?: the)?) (?:old |earlier )?${RULE} (?:about|on|regarding|against|that|to) (.+)`,
+  `(?:${FORGET}|drop|cancel|lift|ignore) (?:the|that|my|our|all(?: the)?) (?:old |earlier )?${RULE} (?:about|on|regarding|against|that|to) ([^,]+)`,
   `${FORGET} (?:the|that|my|our) (.+) ${RULE}`,
-  `(?:${FORGET}|ignore|I take back) what I (?:said|told you)(?: earlier| before)? (?:about|on) (.+)`,
+  `(?:${FORGET}|ignore|I take back) what I (?:said|told you)(?: earlier| before)? (?:about|on) ([^,]+)`,
   `${FORGET} (?:that (?=I |we |my |our )|my )(.+)`,
   `(?:the|that|my|our) (?:${RULE} (?:about|on|against) (.+)|(.+) ${RULE}) (?:no longer (?:applies|holds|stands)|(?:doesn't|does not) (?:apply|hold)|is (?:gone|lifted|withdrawn|cancell?ed|obsolete|no longer needed))(?: now| any ?more)?`,
-].map((wording) => new RegExp(`^${wording}[.!]*$`, "i"));
+].map((wording) => new RegExp(`^${wording}(?:, .*)?[.!]*$`, "i"));
 
 const MAY =
-  /^(?:(?:you|we)(?: can| may|(?:'re| are)(?: now)? (?:free|allowed|welcome) to)|feel free to|(?:you (?:don't|do not|no longer) (?:need|have)|no need) to (?:ask|check with)(?: me)?(?: any ?more)? before(?: you)?|(?:it's|it is)(?: now)? (?:fine|ok(?:ay)?|safe|allowed) (?:now )?to)(?: now)? (?!not\b)| (?:is|are)(?: now)? (?:fine|ok(?:ay)?|allowed)\b/i;
+  /^(?:(?:you|we)(?: can| may|(?:'re| are)(?: now)? (?:free|allowed|welcome) to)|feel free to|go ahead and|(?:you (?:don't|do not|no longer) (?:need|have)|no need) to (?:ask|check with)(?: me)?(?: any ?more)? before(?: you)?|(?:it's|it is)(?: now)? (?:fine|ok(?:ay)?|safe|allowed) (?:now )?to)(?: now)? (?!not\b)| (?:is|are)(?: now)? (?:fine|ok(?:ay)?|allowed)\b/i;
 const FOR_GOOD =
   /\b(?:again|freely|whenever\b.*|any ?time|without (?:asking|checking|permission)\b.*|from now on|going forward)/gi;
 
@@ -44,6 +44,11 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
     "",
   ],
   [/\b(?:(?:have|need) to|make sure(?: to| that)?|be sure to|ever)\b/gi, ""],
+  [
+    /\b(?:ha(?:ve|s) )?(?:now )?(?:fully |completely |finally |all )?(?=(?:switched|moved|migrated)\b)|\bover (?=to\b)|\bdirectly\b|(?<=\bno) more\b/gi,
+    "",
+  ],
+  [/\badding\b/gi, "add"],
   [/\b(do|does|ca|wo)nt\b/gi, "$1n't"],
   [/\b(github|gitlab) (actions|ci)\b/gi, "$1-$2"],
   [/\bvs code\b/gi, "vscode"],
@@ -94,10 +99,24 @@ const EXCEPTION = /\b(?:without|unless|until|except)\b/i;
 const UNRESOLVED =
   /^(?:he|she|they|his|her|their|it|its|that|these|those|this(?! (?:repo|project|code ?base)))\b/i;
 
+/** Says what cannot be done, or did not happen, and not what is wanted. Or it denies a denial. */
+const NO_CHOICE =
+  /\b(?:can'?t|cannot|couldn'?t|won'?t|didn'?t|haven'?t|hasn'?t)\b|\b(?:don'?t|do not|never) (?:stop|forget|avoid)\b/i;
+
+/** Fills in what a clause leaves to the rest of its sentence, as in "I've moved, I'm in Berlin now". */
+function completeClause({ text, sentence }: Clause): string {
+  const subject = /^(.{3,40}?) (?:is|are) /.exec(sentence)?.[1];
+  let whole = straighten(text);
+  if (/\bmoved\b/i.test(sentence)) whole = whole.replace(/^I(?:'m| am) in /i, "I live in ");
+  if (/\bjobs?\b/i.test(sentence))
+    whole = whole.replace(/^I(?:'m| am) (?:at|with) /i, "I work at ");
+  return subject ? whole.replace(/(?<=^you can \w+ )(?:them|it)\b/i, () => subject) : whole;
+}
+
 /** Reads what a clause asserts. Returns undefined if it does not say what holds now. */
 export function readAssertion(clause: Clause): Assertion | undefined {
   if (!clause.holds) return undefined;
-  const text = straighten(clause.text);
+  const text = completeClause(clause);
   const base = { clause, exception: [] };
 
   const withdrawn = WITHDRAWALS.map((wording) => wording.exec(text)).find(Boolean);
@@ -107,14 +126,16 @@ export function readAssertion(clause: Clause): Assertion | undefined {
     const allowed = text.replace(FOR_GOOD, "");
     // "You can push now" is about this moment, and "pushing is fine now" is not.
     const isLasting =
-      allowed !== text || clause.kept || !/^(?:you|we) (?:can|may)|^feel free/i.test(text);
+      allowed !== text ||
+      clause.kept ||
+      !/^(?:you|we) (?:can|may)|^feel free|^go ahead/i.test(text);
     const attribute = readAttribute(text);
     if (!attribute)
       return isLasting && (clause.isChange || clause.kept || allowed !== text)
         ? { ...base, stance: "permission", words: parse(allowed.replace(MAY, " ")) }
         : undefined;
   }
-  if (UNRESOLVED.test(text)) return undefined;
+  if (UNRESOLVED.test(text) || NO_CHOICE.test(text)) return undefined;
 
   const affirmed = text
     .replace(/^(I|we)(?:'ve| have)? (?:left|quit) /i, "$1 work at ")

@@ -41,7 +41,7 @@ export const ADDITIONS = toWordSet("also too additionally another");
 /** Rival tools and conventions, each with the words that only say what they are all for. */
 export const CHOICES: Readonly<Record<string, string>> = {
   "tab space": "indent indentation",
-  "squash rebase": "merge pr branch",
+  "squash rebase": "merge pr branch commit",
   "npm pnpm yarn bun": "package manager management install dependency deps script command",
   "pip poetry uv pipenv conda pdm": "python package manager management install dependency deps",
   "maven gradle bazel": "build tool system",
@@ -62,6 +62,8 @@ export const CHOICES: Readonly<Record<string, string>> = {
   "redux zustand mobx jotai": "state management",
   "react vue svelte angular": "frontend ui framework",
   "vim neovim emacs vscode zed intellij": "editor ide edit",
+  "stripe adyen braintree paddle": "payment billing provider",
+  "vegetarian vegan pescatarian": "diet",
   "bash zsh fish": "shell",
   "camelcase snake_case kebab-case pascalcase": "name naming",
   "mit apache gpl agpl bsd": "licence license",
