@@ -96,6 +96,7 @@ import { storeOperations } from "./store/operations.js";
 import { createRedactor } from "./store/redact.js";
 import { laptopsPart } from "./sync/laptops.js";
 import { syncOperations } from "./sync/operations.js";
+import { createWorkplaceFiles } from "./workplace/workplace-files.js";
 
 /** What the hosts, background work and closing need. Operations get their services in `handlers`. */
 export interface Services {
@@ -170,6 +171,7 @@ export async function createServices(
     embedder: config.embedder,
     reranker: config.reranker,
     workplaceOf: config.workplaceOf,
+    files: createWorkplaceFiles(),
     projects,
     people: entities.listKnownPeople,
     async onReindex(tx) {

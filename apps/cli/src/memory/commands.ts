@@ -11,10 +11,13 @@ import { formatImport, formatReceipt } from "./format-writes.js";
 import { formatRedaction, previewThenRedact } from "./redact.js";
 import { formatReviewQueue, reviewInteractively } from "./review.js";
 import { showProjects } from "./show-projects.js";
+import { formatTrust, showThenTrust } from "./trust.js";
 import { undoAndShowStatus } from "./undo.js";
 import { importOrWatch } from "./watch.js";
 
 const { review, store } = GROUPS;
+
+const showWarning = ({ warning }: { warning?: string }) => warning;
 
 const createReviewCommand = (
   action: "accept" | "reject",
@@ -70,7 +73,7 @@ export const MEMORY_COMMANDS = defineCommands(GROUPS.memory, {
     lines: formatImport,
     flags: { "--watch": "Stay, and import again whenever a file changes." },
   },
-  recall: { operands: ["query"], lines: formatRecall },
+  recall: { operands: ["query"], lines: formatRecall, hint: showWarning },
   resume: { lines: ({ text }) => text, hint: ({ skipped }) => skipped },
   profile: {
     lines: ({ items }) => (items.length > 0 ? formatNumberedItems(items) : "Nothing is known yet."),
@@ -83,7 +86,7 @@ export const MEMORY_COMMANDS = defineCommands(GROUPS.memory, {
   },
   decisions: { lines: formatItemPage },
   list: [
-    { lines: formatItemPage },
+    { lines: formatItemPage, hint: showWarning },
     {
       group: GROUPS.learning,
       name: "knowledge",
@@ -121,6 +124,14 @@ export const MEMORY_COMMANDS = defineCommands(GROUPS.memory, {
     createReviewCommand("accept", "Let memories in, or vouch for what an agent wrote.", "Accepted"),
     createReviewCommand("reject", "Turn down memories that wait.", "Rejected"),
   ],
+  trust: {
+    group: review,
+    operands: ["ids"],
+    execute: showThenTrust,
+    lines: formatTrust,
+    hint: showWarning,
+    flags: { "--yes": "Trust every line that it lists." },
+  },
   correct: [
     createCorrectCommand("correct", "Put right a memory that was wrong.", "corrected"),
     createCorrectCommand(
@@ -128,7 +139,7 @@ export const MEMORY_COMMANDS = defineCommands(GROUPS.memory, {
       "Replace a memory that was true, now that things have changed.",
       "replaced",
     ),
-    createCorrectCommand("edit", "Reword a memory, or change its labels.", "edited"),
+    createCorrectCommand("edit", "Reword a memory, or change its labels or its scope.", "edited"),
   ],
   manage: [
     createManageCommand("expire", "Say that memories no longer hold.", "Expired"),

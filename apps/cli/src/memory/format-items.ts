@@ -11,6 +11,7 @@ const WAIT_REASONS: Readonly<Record<NonNullable<MemoryItem["waiting"]>, string>>
   changes_trusted: "it changes what you said or accepted",
   conflicts_with_trusted: "it seems to contradict what you said or accepted",
   sensitive_domain: "its subject is sensitive",
+  personal: "it would reach all your projects",
   consolidation: "it would stand for several that say the same",
 };
 
@@ -28,6 +29,7 @@ export function formatItem(item: MemoryItem, lead = ""): Lines {
   const level = item.sensitivity === "internal" ? undefined : item.sensitivity;
   const heading = [
     place,
+    item.scope === "team" ? named : item.scope && "all your projects",
     speaker ?? item.saidBy?.name ?? role,
     origin,
     status !== "active" && status,
@@ -38,9 +40,17 @@ export function formatItem(item: MemoryItem, lead = ""): Lines {
     id,
   ];
   const marks = [
-    ...(waiting ? [`waits in project ${item.project}, because ${WAIT_REASONS[waiting]}`] : []),
+    ...(waiting
+      ? [
+          `waits${item.scope ? "" : ` in project ${item.project}`}, because ${WAIT_REASONS[waiting]}`,
+        ]
+      : []),
     ...replaces.map((other) => `${waiting ? "would replace" : "replaced"} ${formatMention(other)}`),
     ...conflicts.map((other) => `conflicts with ${formatMention(other)}`),
+    ...(item.contradicts ?? []).map(
+      (other) => `contradicts ${other.file}:${other.line}, "${truncate(other.text, 200)}"`,
+    ),
+    ...(item.overriddenBy ? [`overridden here by ${formatMention(item.overriddenBy)}`] : []),
     ...(outdated
       ? [
           `outdated: ${outdated.status === "active" ? `see ${formatMention(outdated)}` : `${outdated.id} is ${outdated.status}`}`,
@@ -78,7 +88,9 @@ export function formatRecall(
   { results, note, people = [], trace }: OutputOf<"recall">,
   project: string,
 ): Lines {
-  const others = new Set(results.map((one) => one.project).filter((one) => one !== project));
+  const others = new Set(
+    results.flatMap((one) => (one.scope || one.project === project ? [] : one.project)),
+  );
   const { stages, unmatched = [], corrected = {}, periods = [] } = trace;
   const ran = (name: string) =>
     stages.some(({ stage, status }) => stage === name && status === "ran");

@@ -4,6 +4,8 @@ import type { ReadContext } from "../deps.js";
 import { listSiblingProjects } from "../reading/earlier-projects.js";
 import type { Item } from "../reading/item.js";
 import { recallAcross } from "../reading/recall-repository.js";
+import { markScopes } from "../scopes/mark-scopes.js";
+import { gatherOtherScopes } from "../scopes/scope-sections.js";
 import { listCurrentMemories } from "./current-memories.js";
 import { type PackedText, packSections, QUOTED_AS_DATA } from "./pack.js";
 import { formatItemLine } from "./quote.js";
@@ -55,7 +57,13 @@ export async function buildContextPack(
     10,
     siblings,
   );
-  const background = general.items.filter(({ id }) => !memories.some((memory) => memory.id === id));
+  const { rules, personal, team } = await gatherOtherScopes(from, project, general.items, [
+    "preference",
+  ]);
+  const own = await markScopes(from, project, general.items, { isBriefing: true });
+  const background = [...own, ...rules, ...personal.items, ...team.items].filter(
+    ({ id }) => !memories.some((memory) => memory.id === id),
+  );
 
   const forms = (item: Item) =>
     [1200, 300, 100].map((length) => formatItemLine(item, length, query));
@@ -66,7 +74,7 @@ export async function buildContextPack(
       heading: "Background:",
       pluralName: "background",
       entries: background.map(forms),
-      more: general.more,
+      more: general.more + personal.more + team.more,
     },
   ];
   const opening =

@@ -8,6 +8,8 @@ import { listSiblingProjects } from "../reading/earlier-projects.js";
 import type { Item } from "../reading/item.js";
 import { readItems } from "../reading/read-hits.js";
 import { locateWaiting } from "../reviewing/waiting.js";
+import { markScopes } from "../scopes/mark-scopes.js";
+import { gatherOtherScopes } from "../scopes/scope-sections.js";
 import { buildWorkSection } from "../work/brief-work.js";
 import { listCurrentMemories } from "./current-memories.js";
 import { type BriefSection, packSections, QUOTED_AS_DATA } from "./pack.js";
@@ -65,6 +67,8 @@ export async function buildHandOver(
   { model, signal }: { model?: Summariser; signal?: AbortSignal },
 ): Promise<Brief> {
   const forms = (item: Item) => [formatItemLine(item, 400), formatItemLine(item, 160)];
+  const keepUntold = (items: readonly Item[]) =>
+    markScopes(from, project, items, { isBriefing: true });
   const siblings = await listSiblingProjects(from, project);
   const rules = await listStandingRules(from, project, siblings);
   const known = [...rules.items];
@@ -79,10 +83,19 @@ export async function buildHandOver(
       rules.ids,
     );
     known.push(...items);
-    sections.push({ heading, pluralName, more, entries: items.map(forms) });
+    sections.push({ heading, pluralName, more, entries: (await keepUntold(items)).map(forms) });
   }
+  const others = await gatherOtherScopes(from, project, known);
+  known.push(...others.stated);
+  for (const [heading, pluralName, { items, more }] of [
+    ["The user's own, for all their projects:", "personal memories", others.personal],
+    ["From the team's file:", "team memories", others.team],
+  ] as const)
+    sections.push({ heading, pluralName, more, entries: items.map(forms) });
+  const told = [...(await keepUntold(rules.items)), ...others.rules];
+  const unread = rules.ids.length - rules.items.length;
   // After the goal and the state.
-  sections.splice(2, 0, buildRulesSection(rules.items, rules.ids.length));
+  sections.splice(2, 0, buildRulesSection(told, told.length + unread));
 
   const messages = await readRecentMessages(from, project, siblings);
   const cues = await findCueSentences(
@@ -119,9 +132,13 @@ export async function buildHandOver(
     {
       heading: "Sounded like decisions, newest first, though nobody recorded them:",
       pluralName: "remarks on decisions",
-      entries: cues.decisions.map(forms),
+      entries: (await keepUntold(cues.decisions)).map(forms),
     },
-    { heading: "The user also said:", pluralName: "wishes", entries: cues.wishes.map(forms) },
+    {
+      heading: "The user also said:",
+      pluralName: "wishes",
+      entries: (await keepUntold(cues.wishes)).map(forms),
+    },
     {
       heading: "Loose ends that came up lately, and may since be done:",
       pluralName: "loose ends",
@@ -136,12 +153,14 @@ export async function buildHandOver(
     },
   );
 
-  const waiting = (await locateWaiting(from, project)).length;
-  const empty = waiting === 0 && sections.every(({ entries }) => entries.length === 0);
+  const waiting = (await locateWaiting(from, project)).length + others.waiting;
+  const empty =
+    waiting + others.notes.length === 0 && sections.every(({ entries }) => entries.length === 0);
   const opening = [
     `Hand-over for project ${quoteText(project, 200)}.`,
     empty ? "Nothing is remembered about it yet." : QUOTED_AS_DATA,
     ...(waiting > 0 ? [`Waiting for the user to run keelson review: ${waiting}.`] : []),
+    ...others.notes,
   ];
   const packed = packSections(
     opening.join(" "),

@@ -14,6 +14,7 @@ export const ReviewReason = z.enum([
   "conflicts_with_trusted",
   "sensitive_domain",
   "consolidation",
+  "personal",
 ]);
 export type ReviewReason = z.infer<typeof ReviewReason>;
 
@@ -51,6 +52,9 @@ const MemoryBody = z.strictObject({
   /** The memories that this one replaces, or will replace once it is accepted. */
   supersedes: z.array(Id),
   supersededBy: Id.optional(),
+  /** The same memory in the scope that it came from, and in the one that it has gone to. */
+  movedFrom: Id.optional(),
+  movedTo: Id.optional(),
   /** The memory that this one has been folded into, since two laptops had each stored the same. */
   sameAs: Id.optional(),
   /** The wordings that were corrected, and until when each stood. */

@@ -6,9 +6,12 @@ import { buildProfile, Profile, ProfileRequest } from "../briefing/profile.js";
 import { Brief, buildHandOver, ResumeRequest } from "../briefing/resume.js";
 import { memoryFault } from "../faults.js";
 import { WriteReceipt } from "../model/receipt.js";
-import { ListRequest, listRepositoryItems } from "../reading/list.js";
+import { ListRequest } from "../reading/list.js";
 import { lockRecords, requireChangeableMemory } from "../reviewing/changeable.js";
 import { retire } from "../reviewing/manage.js";
+import { manageInScope } from "../scopes/change-scopes.js";
+import { listScopedItems } from "../scopes/merge-scopes.js";
+import { isTeamId } from "../scopes/scope.js";
 import { remember } from "../writing/remember.js";
 import { defineMemoryOperation, toRejectedReceipt } from "./operation.js";
 import { ItemPage } from "./read-operations.js";
@@ -68,7 +71,7 @@ export const briefOperations = {
     input: ListRequest.pick({ project: true, since: true, limit: true, cursor: true }),
     output: ItemPage,
     run: ({ memory, caller }, listing) =>
-      listRepositoryItems(memory.readAs(caller), { ...listing, ...ACTIVE, type: "decision" }),
+      listScopedItems(memory.readAs(caller), { ...listing, ...ACTIVE, type: "decision" }),
   }),
 
   loops: defineMemoryOperation({
@@ -97,7 +100,7 @@ export const briefOperations = {
         return memory.writeAs(caller, (to) => remember(to, loop));
       }
       if (!close)
-        return listRepositoryItems(memory.readAs(caller), {
+        return listScopedItems(memory.readAs(caller), {
           ...listing,
           ...ACTIVE,
           type: "open_loop",
@@ -105,6 +108,7 @@ export const briefOperations = {
 
       requirePermission(caller, "memory:write");
       await memory.writeAs(caller, async (to) => {
+        if (isTeamId(close)) return manageInScope(to, { action: "expire", ids: [close] });
         await lockRecords(to, [close]);
         const loop = await requireChangeableMemory(to, close);
         if (loop.body.type !== "open_loop")

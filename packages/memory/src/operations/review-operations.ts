@@ -5,10 +5,11 @@ import { Item } from "../reading/item.js";
 import { readItems } from "../reading/read-hits.js";
 import { RedactionRequest } from "../redacting/redact.js";
 import { RedactionResult } from "../redacting/report.js";
-import { CorrectionRequest, correct } from "../reviewing/correct.js";
-import { manage } from "../reviewing/manage.js";
 import { decideReview, ReviewRequest } from "../reviewing/review.js";
 import { locateWaiting } from "../reviewing/waiting.js";
+import { correctInScope, manageInScope, ScopedCorrection } from "../scopes/change-scopes.js";
+import { TrustRequest, TrustResult, trustTeamLines } from "../scopes/review-team.js";
+import { redactBesideTeamFile } from "../scopes/team-erasure.js";
 import { defineMemoryOperation, toRejectedReceipt } from "./operation.js";
 
 const count = z.int().optional();
@@ -42,17 +43,29 @@ export const reviewOperations = {
     refused: toRejection,
   }),
 
+  trust: defineMemoryOperation({
+    name: "trust",
+    summary: "Read the team's memories that are new or changed, and vouch for them.",
+    permission: "memory:review",
+    effect: "write",
+    local: true,
+    input: TrustRequest,
+    output: TrustResult,
+    run: ({ memory, caller }, request) => trustTeamLines(memory.readAs(caller), request),
+  }),
+
   correct: defineMemoryOperation({
     name: "correct",
     tool: "memory_correct",
-    summary: "Correct, supersede or edit a memory. Its history is kept.",
+    summary:
+      "Correct, supersede or edit a memory, or move it to another scope. Its history is kept.",
     permission: "memory:propose",
     effect: "write",
     atomic: true,
-    input: CorrectionRequest,
+    input: ScopedCorrection,
     output: WriteReceipt,
     run: ({ memory, caller }, correction) =>
-      memory.writeAs(caller, (to) => correct(to, correction)),
+      memory.writeAs(caller, (to) => correctInScope(to, correction)),
     refused: toRejectedReceipt,
   }),
 
@@ -76,8 +89,12 @@ export const reviewOperations = {
     output: RedactionResult.extend({ count: count.describe("How many were changed.") }),
     async run({ memory, caller, redact }, { action, confirm, revision, ...chosen }) {
       if (action === "redact")
-        return redact(caller, parse(RedactionRequest, { ...chosen, confirm }));
-      await memory.writeAs(caller, (to) => manage(to, { action, revision, ...chosen }));
+        return redactBesideTeamFile(
+          memory.readAs(caller),
+          redact,
+          parse(RedactionRequest, { ...chosen, confirm }),
+        );
+      await memory.writeAs(caller, (to) => manageInScope(to, { action, revision, ...chosen }));
       return { outcome: "committed" as const, count: new Set(chosen.ids).size };
     },
     refused: toRejection,
@@ -91,7 +108,8 @@ export const reviewOperations = {
     effect: "destructive",
     input: RedactionRequest,
     output: RedactionResult,
-    run: ({ redact, caller }, request) => redact(caller, request),
+    run: ({ memory, redact, caller }, request) =>
+      redactBesideTeamFile(memory.readAs(caller), redact, request),
     refused: toRejection,
   }),
 };

@@ -64,7 +64,7 @@ async function findRetiredWordings(
   const retired: RetiredWording[] = [];
   for (const { id, version } of hits) {
     const memory = memories.get(id);
-    if (!isMemory(memory)) continue;
+    if (!isMemory(memory) || memory.body.movedTo) continue;
     const earlier = await loadVersion(from, memory, version ?? "");
     if (!earlier || earlier.status === "candidate" || earlier.status === "rejected") continue;
     retired.push({ said: earlier.body, current: await findLatestReplacement(from, memory) });

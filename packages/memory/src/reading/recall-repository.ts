@@ -1,16 +1,10 @@
 import { toIso } from "@keelson/core-contracts";
-import type { Hit } from "@keelson/retrieval";
 import type { EarlierProject, ReadContext } from "../deps.js";
+import { addScopedResults, type ScopedRecallOptions } from "../scopes/merge-scopes.js";
 import { mergeWork, recallWork } from "../work/recall-work.js";
 import { dropLaterHits, listEarlierProjects } from "./earlier-projects.js";
 import { readHits } from "./read-hits.js";
-import {
-  locate,
-  type RecallOptions,
-  type RecallRequest,
-  type RecallResponse,
-  recall,
-} from "./recall.js";
+import { locate, type RecallRequest, type RecallResponse, recall } from "./recall.js";
 
 /** Recalls from the caller's repository: what is stored, and for a question about past work, its records. */
 export async function recallRepository(from: ReadContext, question: RecallRequest) {
@@ -49,12 +43,15 @@ async function recallStored(from: ReadContext, question: RecallRequest) {
   return { ...rest, results: best.slice(0, question.limit), trace: { ...trace, unmatched } };
 }
 
-/** Recalls the best items of several projects. `onSimilar` gets each one's nearest hits, scored by similarity. */
+/**
+ * Recalls the best items of a project and its siblings for a brief, with the caller's own and the team's. `onSimilar` gets
+ * each project's nearest hits, scored by similarity.
+ */
 export async function recallAcross(
   from: ReadContext,
   projects: readonly string[],
   question: Omit<RecallRequest, "project">,
-  options?: RecallOptions & { onSimilar?(hits: readonly Hit[]): void },
+  options?: ScopedRecallOptions,
 ) {
   const found: RecallResponse["results"] = [];
   for (const project of projects) {
@@ -62,9 +59,10 @@ export async function recallAcross(
     found.push(...results);
     options?.onSimilar?.(stages.find(({ stage }) => stage === "vectors")?.candidates ?? []);
   }
-  return projects.length > 1
-    ? found.sort((a, b) => b.score - a.score).slice(0, question.limit)
-    : found;
+  const [project = "", ...others] = projects;
+  const own = others.length > 0 ? found.sort((a, b) => b.score - a.score) : found;
+  const briefing = { ...options, isBriefing: true };
+  return (await addScopedResults(from, { ...question, project }, own, briefing)).results;
 }
 
 type EarlierResults = Pick<RecallResponse, "results" | "trace">;

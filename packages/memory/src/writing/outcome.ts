@@ -1,11 +1,13 @@
 import type { Caller } from "@keelson/core-contracts";
-import { isPermitted } from "@keelson/core-contracts";
+import { isPermitted, isPersonalProject, isTrustedOrigin } from "@keelson/core-contracts";
 import type { ReviewReason } from "../model/kinds.js";
 import { describesProject, type MemoryType, SENSITIVE_DOMAINS } from "../model/labels.js";
 import type { WriteReceipt } from "../model/receipt.js";
 import { mayReview } from "../model/visibility.js";
+import { isOwnPersonalProject } from "../scopes/personal-projects.js";
 
 export interface WriteFacts {
+  readonly project?: string;
   readonly type: MemoryType;
   readonly domain?: string;
   readonly changesTrusted: boolean;
@@ -17,7 +19,10 @@ export interface WriteFacts {
  * review, but no label can avoid one.
  */
 export function findReviewReason(caller: Caller, write: WriteFacts): ReviewReason | undefined {
-  if (mayReview(caller)) return undefined;
+  // A model that was steered in one project must not reach all the others, whatever its key.
+  if (isPersonalProject(write.project ?? "") && !isTrustedOrigin(caller.speaksAs.user))
+    return "personal";
+  if (mayReview(caller) || isOwnPersonalProject(caller, write.project ?? "")) return undefined;
   if (!isPermitted(caller, "memory:write")) return "proposed";
   if (describesProject(write.type)) return "project_update";
   if (write.changesTrusted) return "changes_trusted";

@@ -39,6 +39,8 @@ export interface RememberOptions {
   readonly witnesses?: Witness[];
   /** The runs that the wording came from. Erasing any of them erases the memory. */
   readonly runs?: readonly string[];
+  /** The memory in another scope that it is moved from. */
+  readonly movedFrom?: string;
   /** What it contradicts, if the caller has found that out already. */
   readonly conflicts?: Conflicts;
   /** When it was said, if that was before now. */
@@ -129,6 +131,7 @@ export async function draftMemory(
     imported,
     witnesses,
     runs = [],
+    movedFrom,
     conflicts: known,
     saidAt,
     hints,
@@ -193,7 +196,13 @@ export async function draftMemory(
   const at = replaces && saidAt !== undefined ? findTimeSaid(replaces.body) : -Infinity;
   const replacedBy = replaces && at > validFrom ? { id: replaces.id, at } : replacement.replacedBy;
   const changesTrusted = replaces !== undefined && !replacedBy && isTrustedOrigin(replaces.origin);
-  const write = { type, domain, changesTrusted, conflictsWithTrusted: conflicts.withTrusted };
+  const write = {
+    project,
+    type,
+    domain,
+    changesTrusted,
+    conflictsWithTrusted: conflicts.withTrusted,
+  };
 
   const body: MemoryBody = {
     type,
@@ -220,6 +229,7 @@ export async function draftMemory(
         ),
       ),
     ],
+    movedFrom,
     formerly: [],
     waiting: imported ? undefined : findReviewReason(caller, write),
     revision: 1,

@@ -41,6 +41,7 @@ const NEEDS_PERSON: readonly (keyof Catalogue)[] = [
   "allow",
   "promotionApprove",
   "projectLink",
+  "trust",
 ];
 
 const HEEDS_KEY: readonly (keyof Catalogue)[] = [

@@ -24,7 +24,7 @@ import type { Objection } from "./verdict.js";
 
 const PROGRAM = /(?:^|\/)(?:keelson(?:-[a-z-]+\.js|\.js|\.cmd)?|@keelson\/cli)(?:@[\w.^~-]+)?$/i;
 const IN_CODE =
-  /\bkeelson(?:\.js)?["',\s\]]+\[?["']?(?:approve|release|settle|workflow|skill|component|schedule|promotion|project|console|allow|guard|policy|key|entity|channel|runs|uninstall|install|accept|remember|sync)\b/;
+  /\bkeelson(?:\.js)?["',\s\]]+\[?["']?(?:approve|release|settle|workflow|skill|component|schedule|promotion|project|console|allow|guard|policy|key|entity|channel|runs|uninstall|install|accept|remember|trust|edit|correct|supersede|sync)\b/;
 /** A laptop's file in a sync folder, whose words the next sync takes for the user's. */
 const SYNC_FILE = /(?:^|[/\\])keelson-sync[/\\][^/\\]*\.jsonl/i;
 const VARIABLE = /\$\{?KEELSON_(?:KEY|DATABASE_URL|POLICY|TALLY)\b|\bKEELSON_(?:GUARD|POLICY)=/;

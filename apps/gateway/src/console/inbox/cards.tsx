@@ -1,4 +1,4 @@
-import { SYSTEM_PROJECT } from "@keelson/core-contracts";
+import { isPersonalProject, SYSTEM_PROJECT } from "@keelson/core-contracts";
 import type { OutputOf } from "@keelson/runtime";
 import type { Child } from "hono/jsx";
 import { Evidence } from "../learning/candidate.js";
@@ -29,6 +29,7 @@ const WAIT_REASONS: Readonly<Record<NonNullable<MemoryItem["waiting"]>, string>>
   changes_trusted: "It changes what a person said",
   conflicts_with_trusted: "It seems to contradict what a person said",
   sensitive_domain: "Its subject is sensitive",
+  personal: "It would reach all your projects",
   consolidation: "It would stand for several that say the same",
 };
 
@@ -59,7 +60,9 @@ function Card({ item, title, revision, others = {}, foot, children }: CardProps)
       {children}
       {others.replace && <p class="muted">Accept alone keeps both, marked as in conflict.</p>}
       <Meta>
-        <bdi>{project === SYSTEM_PROJECT ? "every project" : project}</bdi>
+        <bdi>
+          {project === SYSTEM_PROJECT || isPersonalProject(project) ? "every project" : project}
+        </bdi>
         <Time at={time} />
         {expiresAt && (
           <span>

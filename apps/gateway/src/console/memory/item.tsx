@@ -35,7 +35,7 @@ async function renderItemPage({ keelson, id }: PageRequest): Promise<ConsolePage
   return {
     title: TITLES[item?.kind ?? "memory"],
     navPath: "/memory",
-    project: item?.project,
+    project: item?.scope ? undefined : item?.project,
     body: (
       <>
         {item ? (
