@@ -3,6 +3,7 @@ import type { Transaction } from "@keelson/database";
 import type { Hit } from "@keelson/retrieval";
 import type { RecallHit } from "@keelson/runs";
 import type { Seen } from "@keelson/safety";
+import { type ChatMemory, type ChatPrompt, recallForChat } from "./briefing/chat-memory.js";
 import type { Summariser } from "./briefing/summarise.js";
 import {
   createReadContext,
@@ -22,6 +23,7 @@ import {
   type RecallOptions,
   type RecallRequest,
 } from "./reading/recall.js";
+import { countStoredTurns, type LatestWords } from "./reading/stored-turns.js";
 import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
 import { type RecalledWork, recallWork } from "./work/recall-work.js";
 
@@ -31,6 +33,8 @@ export interface CreateMemoryOptions extends MemoryDeps {
   readonly formats?: readonly RecordFormat[];
   /** Summarises recent conversations for `resume`. */
   readonly model?: Summariser;
+  /** Whether an end user's messages are learned from as they are stored. By default they are. */
+  readonly learns?: boolean;
   /** Finds the repository that a folder is in. Without this function, no folder is excluded. */
   readonly workplaceOf?: (folder: string) => Workplace;
 }
@@ -39,7 +43,7 @@ export interface CreateMemoryOptions extends MemoryDeps {
  * Memory on a host's own stores. It gives the contexts that this package's reading and writing
  * functions take.
  */
-export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf"> {
+export interface Memory extends Pick<CreateMemoryOptions, "model" | "learns" | "workplaceOf"> {
   readonly formats: readonly RecordFormat[];
   /** Stores recall's traces. Flush it before the database closes. */
   readonly traces: TraceKeeper;
@@ -57,6 +61,9 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf
   read(caller: Caller, hits: readonly RecallHit[]): Promise<RecallResult[]>;
   /** Finds the records of what coding agents did, for a question about that. */
   recallWork(caller: Caller, question: RecallRequest): Promise<RecalledWork>;
+  /** For the gateway: what to add to a prompt, and how many of an end user's latest words are stored already. */
+  recallForChat(caller: Caller, prompt: ChatPrompt): Promise<ChatMemory>;
+  countStoredTurns(caller: Caller, words: LatestWords): Promise<{ count: number; after?: string }>;
   /**
    * Evidence for the checkpoint: first what is stored about a tool call's values, then the text of
    * given hits.
@@ -76,11 +83,13 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "workplaceOf
 export function createMemory({
   formats = [],
   model,
+  learns = true,
   workplaceOf,
   ...deps
 }: CreateMemoryOptions): Memory {
   return {
     model,
+    learns,
     workplaceOf,
     formats: [...formats, ...KNOWN_FORMATS],
     traces: createTraceKeeper(deps),
@@ -92,6 +101,8 @@ export function createMemory({
       locate(createReadContext(deps, caller), question, options),
     read: (caller, hits) => readHits(createReadContext(deps, caller), hits),
     recallWork: (caller, question) => recallWork(createReadContext(deps, caller), question),
+    recallForChat: (caller, prompt) => recallForChat(createReadContext(deps, caller), prompt),
+    countStoredTurns: (caller, words) => countStoredTurns(createReadContext(deps, caller), words),
     findEvidence: (caller, project, wanted) =>
       findEvidence(createReadContext(deps, caller), project, wanted),
     readEvidence: async (caller, hits) =>

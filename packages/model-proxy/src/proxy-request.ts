@@ -25,6 +25,7 @@ import { openRecorder } from "./record-request.js";
 import { createReferenceGuard, type ReferenceGuard } from "./references/guard-references.js";
 import { mayHoldReference } from "./references/list-references.js";
 import { findDelegatedTurns } from "./relayed-prompts.js";
+import { rememberChat } from "./remember-chat.js";
 import type { ModelProxyDeps, ProxyRequest, ProxyResponse } from "./request.js";
 import { passThrough, readModelName } from "./request.js";
 import { lookUpResponseCache } from "./response-cache.js";
@@ -72,6 +73,9 @@ export async function openExchange(
     request.sensitivity ?? "internal",
     previous?.sensitivity ?? "internal",
   );
+  const delegated = await findDelegatedTurns(deps, request, turns);
+  if (!isDryRun)
+    await rememberChat(deps, request, { identity, turns, delegated, sensitivity: known });
   const recall = await recallMemories(deps, protocol, request, turns, known);
   const sensitivity = highestSensitivity(
     known,
@@ -116,7 +120,7 @@ export async function openExchange(
   const results = await history.admit(conversation, {
     turns,
     policy: deps.checkpoint.policy(),
-    delegated: await findDelegatedTurns(deps, request, turns),
+    delegated,
     earlier: previous?.made ?? [],
   });
 

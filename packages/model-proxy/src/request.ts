@@ -29,14 +29,24 @@ export interface HeldCall {
   readonly conversation?: string;
 }
 
+/** An end user's new messages in one conversation. */
+interface SaidMessages {
+  readonly project: string;
+  readonly conversation: string;
+  readonly sensitivity: Sensitivity;
+  readonly messages: { id: string; role: string; content: string; name?: string }[];
+}
+
 export interface ModelProxyDeps extends RunStores {
   readonly checkpoint: Checkpoint;
   readonly providers: Providers;
   readonly budgets: Budgets;
   /** The disk that the policy's rules for paths are about. */
   readonly surroundings?: () => Surroundings;
-  /** Needed only for requests that ask for recall. */
-  readonly memory?: Pick<Memory, "locate" | "readEvidence">;
+  /** Needed only for requests that ask for memory. */
+  readonly memory?: Pick<Memory, "recallForChat" | "countStoredTurns">;
+  /** Stores what an end user has said, and learns from it. It must not wait long for other writers. */
+  readonly storeMessages?: (caller: Caller, said: SaidMessages) => Promise<void>;
   readonly settings?: ProxySettings;
   /** Shares transactions among the requests under way. By default the proxy has a group of its own. */
   readonly commitGroup?: CommitGroup;
@@ -56,7 +66,9 @@ export interface ProxyRequest {
   /** The client's own id for the conversation. Without one, it is known by the history in `body`. */
   readonly conversation?: string;
   readonly sensitivity?: Sensitivity;
+  /** Whether to add memory to the prompt, and whether to store the end user's words in theirs. */
   readonly recalls?: boolean;
+  readonly remembers?: boolean;
   /** The ids of holds that have been approved, to be answered with their calls, one at each request. */
   readonly approvals?: readonly string[];
   /** The ids of files and containers at the provider that are no one customer's. */

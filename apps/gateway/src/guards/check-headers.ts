@@ -11,11 +11,15 @@ export const ProjectHeader = z.object({
     .describe("The project, in place of the gateway's."),
 });
 
+const Switch = z.enum(["true", "false"]).optional();
+
 export const ModelHeaders = ProjectHeader.extend({
-  "x-keelson-recall": z
-    .enum(["true", "false"])
-    .optional()
-    .describe("Whether to add recalled memory to the prompt."),
+  "x-keelson-memory": Switch.describe(
+    "Whether to store the end user's words in their memory, and add memory to the prompt. By default, as the key says.",
+  ),
+  "x-keelson-recall": Switch.describe(
+    "Whether to add memory to the prompt. By default, as x-keelson-memory says.",
+  ),
   "x-keelson-sensitivity": Sensitivity.optional().describe(
     "From private up, the conversation keeps to local providers.",
   ),

@@ -40,6 +40,7 @@ export const createModelHandler =
     const { caller, conversation, key } = context.var;
     const given = req.header();
     const options = parse(ModelHeaders, given);
+    const memory = options["x-keelson-memory"] ?? `${caller.usesMemory === true}`;
     const aborter = new AbortController();
     const { signal } = req.raw;
     if (signal.aborted) aborter.abort();
@@ -52,7 +53,8 @@ export const createModelHandler =
       signal: aborter.signal,
       query: new URL(req.url).search,
       project: options["x-keelson-project"] ?? resolveDefaultProject(caller),
-      recalls: options["x-keelson-recall"] === "true",
+      remembers: memory === "true",
+      recalls: (options["x-keelson-recall"] ?? memory) === "true",
       sensitivity: options["x-keelson-sensitivity"],
       approvals: options["x-keelson-approval"],
       shared: options["x-keelson-shared"],

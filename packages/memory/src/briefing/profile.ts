@@ -1,5 +1,5 @@
 import { coreFault, ProjectField } from "@keelson/core-contracts";
-import type { Hit } from "@keelson/retrieval";
+import type { RecallHit } from "@keelson/runs";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
@@ -22,7 +22,7 @@ export type Profile = z.infer<typeof Profile>;
 
 /** An item, and where its text is stored. */
 export interface LocatedItem {
-  readonly hit: Hit;
+  readonly hit: RecallHit;
   readonly item: Item;
 }
 
@@ -78,7 +78,7 @@ export async function locateProfile(from: ReadContext, project: string, endUser:
 /** Reads the hits that the caller may still read, and keeps each beside its item. */
 export async function readLocated(
   from: ReadContext,
-  hits: readonly Hit[],
+  hits: readonly RecallHit[],
   query?: string,
 ): Promise<LocatedItem[]> {
   // A hit's score comes back with its item, so it can say which hit that was.

@@ -58,7 +58,7 @@ export const writeOperations = {
     atomic: true,
     input: AddMessagesRequest,
     output: z.object({ ids: z.array(z.string()) }),
-    run: ({ memory, caller }, exchange) => addMessages(memory.readAs(caller), exchange),
+    run: ({ memory, caller }, exchange) => addMessages(memory.readAs(caller), exchange, memory),
   }),
 
   messagesFollow: defineMemoryOperation({

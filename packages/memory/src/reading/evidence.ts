@@ -6,6 +6,7 @@ import { search } from "../indexing/find.js";
 import { SENSITIVE_DOMAINS } from "../model/labels.js";
 import type { Item } from "./item.js";
 import { readItems } from "./read-hits.js";
+import { readChatRun } from "./stored-turns.js";
 
 const MAX_SEARCHES = 40;
 /** A search goes by its 30 rarest words, so a long text is looked up a piece at a time. */
@@ -13,7 +14,8 @@ const PIECE = /[\s\S]{1,400}(?=\s|$)|[\s\S]{1,400}/g;
 
 /**
  * Converts an item to the checkpoint's evidence. An item that no longer holds is downgraded, so that it cannot
- * vouch for a value.
+ * vouch for a value. So is a message from a chat at the gateway, or an address that a customer had
+ * pasted once would be trusted in all their later chats.
  */
 export function toEvidence({
   id,
@@ -24,15 +26,14 @@ export function toEvidence({
   conversation = "",
   outdated,
   status = "active",
+  ref,
 }: Item): Seen {
+  const hasEnded = outdated || status === "stale" || status === "superseded";
   return {
     kind: "memory",
     id,
     text,
-    origin:
-      (outdated || status === "stale" || status === "superseded") && origin !== "external"
-        ? "agent"
-        : origin,
+    origin: (hasEnded || readChatRun(ref)) && origin !== "external" ? "agent" : origin,
     sensitivity: highestSensitivity(
       sensitivity,
       SENSITIVE_DOMAINS.includes(domain) ? "private" : "public",

@@ -1,11 +1,12 @@
 import { FULL_GRANT, toBatches } from "@keelson/core-contracts";
-import type { EventKey } from "@keelson/event-store";
+import { type EventKey, payloadOf } from "@keelson/event-store";
 import { ModelAnswered, RunStarted, UserMessage } from "@keelson/runs";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
 import { loadRecords, type StoredRecord } from "../model/records.js";
 import { createNotFoundFault } from "../model/visibility.js";
+import { readChatRun } from "../reading/stored-turns.js";
 import {
   ALLOWANCE_GIVEN,
   type Attribution,
@@ -66,7 +67,9 @@ export async function chooseContent(
   const isByLabel = ids.length === 0 && hasSelection(selection);
   const records = await loadInBatches(
     from,
-    isByLabel ? await browseIds(from, selection, project) : ids,
+    isByLabel
+      ? await browseIds(from, selection, project)
+      : [...ids, ...(await listChatMessages(from, ids))],
   );
   const candidates: Attribution[] = [];
   const named = new Map<string, Attribution>();
@@ -153,6 +156,21 @@ async function browseIds(
     found.push(pages.flat().reverse());
   }
   return found.flat();
+}
+
+/** Lists the messages that these runs at the gateway put in their end users' memory. */
+async function listChatMessages(from: PacedContext, ids: readonly string[]): Promise<string[]> {
+  const found: string[] = [];
+  for (const run of ids.filter(isRun)) {
+    const first = { stream: run, limit: 1 };
+    const [start] = (await from.journal.query(from.reader, FULL_GRANT, first)).items;
+    const { endUser, conversation } = payloadOf(RunStarted, start) ?? {};
+    if (!start || endUser === undefined || conversation === undefined) continue;
+    const filed = await browseIds(from, { endUser, conversation }, start.project);
+    for (const record of (await loadInBatches(from, filed)).values())
+      if (record.kind === "message" && readChatRun(record.body.ref) === run) found.push(record.id);
+  }
+  return found;
 }
 
 /** Whether an event stands for something that is erased whole: a run, an allowance, an app's event or a request of Keelson's own. */

@@ -7,11 +7,13 @@ import {
   sha256,
 } from "@keelson/core-contracts";
 import { createPacer, createStepWriter, type Transaction } from "@keelson/database";
-import type { SealedDraft } from "@keelson/event-store";
+import { payloadOf, type SealedDraft } from "@keelson/event-store";
+import { UserMessage } from "@keelson/runs";
 import { createTurnFilter } from "@keelson/safety";
 import { z } from "zod";
 import { createWriteContext, type ReadContext } from "../deps.js";
 import { ChatRole, toRole } from "../model/messages.js";
+import { learnFromMessage } from "../statements/learn-from-message.js";
 import { draftMessage, MAX_MESSAGE_LENGTH, resolveMessageOrigin, writeUnseen } from "./messages.js";
 import { analyseMessages, prepareEvents, weighEvent } from "./write.js";
 
@@ -44,8 +46,18 @@ const MAX_WEIGHT_AT_ONCE = { withIds: 200, withoutIds: 2000 };
 
 const weigh = ({ content }: Message) => weighEvent({ body: content });
 
-/** Stores messages that the caller has just heard, and returns their ids. */
-export async function addMessages(from: ReadContext, request: AddMessagesRequest) {
+/** A longer list is a backlog, which is learned from in the background. */
+const MAX_LEARNED_AT_ONCE = 20;
+
+/**
+ * Stores messages that the caller has just heard, and returns their ids. An end user's are learned
+ * from in the same transaction, since their next chat may come at once, and to another process.
+ */
+export async function addMessages(
+  from: ReadContext,
+  request: AddMessagesRequest,
+  { learns = false } = {},
+) {
   const { conversation, messages, project, sensitivity } = request;
   const weights = messages.map(weigh);
   const hasIds = messages.every(({ id }) => id !== undefined);
@@ -82,12 +94,17 @@ export async function addMessages(from: ReadContext, request: AddMessagesRequest
     return { taken, weight: sum(weights.splice(0, count)), index: analyseMessages(from, taken) };
   }
 
+  const learnsAtOnce = learns && onBehalfOf && messages.length <= MAX_LEARNED_AT_ONCE;
   const ids: string[] = [];
   async function write(tx: Transaction, batches: readonly Batch[]) {
     const to = createWriteContext(from, from.caller, tx);
     for (const [at, { taken, index }] of batches.entries()) {
       if (at > 0) await pace();
-      ids.push(...(await writeUnseen({ ...to, index }, taken)).map(({ event }) => event.id));
+      for (const { event, outcome } of await writeUnseen({ ...to, index }, taken)) {
+        ids.push(event.id);
+        const said = learnsAtOnce && outcome === "appended" && payloadOf(UserMessage, event);
+        if (said) await learnFromMessage(to, { ...event, ...said });
+      }
     }
     // A host keeps what a transaction returns as the answer for an idempotency key.
     return events.length === 0 ? { ids } : undefined;
