@@ -85,6 +85,7 @@ import type { BackgroundDeps } from "./lifecycle/background.js";
 import { BUILT_IN_SCHEDULES, runBuiltInSchedule } from "./lifecycle/built-in-schedules.js";
 import { createEmbeddingWork } from "./lifecycle/embedding-work.js";
 import { bindOperations, type Handler } from "./operations/handler.js";
+import { storeTurn } from "./operations/store-turn.js";
 import { projectOperations } from "./projects/operations.js";
 import { createProjects, type Projects } from "./projects/projects.js";
 import { projectsPart } from "./projects/tables.js";
@@ -167,6 +168,7 @@ export async function createServices(
       complete: (request, { caller, project }) =>
         createChargedModel({ ...stores, budgets }, model, caller, project).complete(request),
     },
+    learns: config.learns,
     formats: [runsFormat, createExportFormat(parts)],
     embedder: config.embedder,
     reranker: config.reranker,
@@ -287,6 +289,9 @@ export async function createServices(
     budgets,
     surroundings,
     memory,
+    storeMessages:
+      performTask &&
+      ((caller, said) => storeTurn({ ...stores, perform: performTask }, caller, said)),
     settings,
     promoted,
     onHeld: webhook?.draftPost,
