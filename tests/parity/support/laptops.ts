@@ -33,7 +33,9 @@ export async function openLaptops(engine, configs = [{}, {}]) {
 
 /** What a project holds with a status, as sorted lines of origin and text. */
 export async function listHeld(keelson, fields = {}) {
-  const { items } = await keelson.list({ limit: 1000, ...fields });
+  const items = [];
+  for (const kind of fields.kind ? [fields.kind] : ["memory", "passage", "message"])
+    items.push(...(await keelson.list({ limit: 1000, ...fields, kind })).items);
   return items.map(({ origin, text }) => `${origin}: ${text}`).sort();
 }
 

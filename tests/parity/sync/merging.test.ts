@@ -1,9 +1,10 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { LOCAL_AGENT } from "@keelson/core-contracts";
 import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
-import { clockAt, textsOf } from "../support/keelson.ts";
+import { clockAt, redact, textsOf } from "../support/keelson.ts";
 import { listHeld, openLaptops, say } from "../support/laptops.ts";
 import { readTables } from "../support/tables.ts";
 
@@ -89,6 +90,7 @@ describe.each(engines)("laptops that sync, the first on $name", (engine) => {
     await sync();
     await b.learn();
     expect(await memories(b, "active")).toEqual([]);
+    await manage(b, "undo", id);
     expect((await b.explain({ id })).sources).toHaveLength(1);
   });
 
@@ -153,13 +155,16 @@ describe.each(engines)("laptops that sync, the first on $name", (engine) => {
     const text = "Staging runs in Frankfurt.";
     const first = await a.as(LOCAL_AGENT).remember({ text });
     await b.remember({ text });
-    for (const one of laptops) await one.capture({ text: "The spare key is at the desk." });
+    const notes = [];
+    for (const one of laptops)
+      notes.push(await one.capture({ text: "The spare key is at the desk." }));
     await sync();
     for (const one of laptops)
       expect(await listHeld(one)).toEqual([`user: ${text}`, "user: The spare key is at the desk."]);
     await manage(a, "forget", first.id);
+    await manage(b, "forget", notes[1].id);
     await sync();
-    expect(await textsOf(b, "staging")).toEqual([]);
+    for (const one of laptops) expect(await listHeld(one, { status: "active" })).toEqual([]);
   });
 
   it("end with one goal, and with both sides of a conflict that each settled the other way", async () => {
@@ -194,6 +199,65 @@ describe.each(engines)("laptops that sync, the first on $name", (engine) => {
     await b.correct({ id, text: "Logs go to Splunk." });
     await sync(b, a);
     expect(await textsOf(a, "logs")).toEqual(["Logs go to Splunk."]);
+  });
+
+  it.each([0, 1])(
+    "let the later of a person's statements replace the earlier, made on laptop %i",
+    async (first) => {
+      const { now } = clockAt("2026-05-01T10:00:00Z");
+      const { laptops, sync } = await openLaptops(engine, [{ now }, { now }]);
+      const [early, late] = [laptops[first], laptops[1 - first]];
+      await say(early, "c1", ["Always use pnpm."]);
+      const { id } = await early.remember({ text: "I live in Paris." });
+      await say(late, "c2", ["We moved to bun."]);
+      await late.remember({ text: "I live in Berlin." });
+      await sync();
+      for (const one of laptops) {
+        expect(await memories(one, "active")).toEqual([
+          "user: I live in Berlin.",
+          "user: We moved to bun.",
+        ]);
+        expect((await one.resume()).text).not.toContain("Always use pnpm");
+      }
+      await manage(late, "undo", id);
+      await sync(late, early, late);
+      expect(await memories(early, "active")).toContain("user: I live in Paris.");
+    },
+  );
+
+  it("carry personal memories, and records of work without their calls", async () => {
+    const { laptops, sync, readFolder } = await openLaptops(engine);
+    const [a, b] = laptops;
+    await a.remember({ text: "I like short answers.", scope: "me" });
+    const path = join(tempFolder(), "run.jsonl");
+    const edit = { file_path: "/shop/src/cart.ts", old_string: "a", new_string: "wombat" };
+    const call = {
+      id: "1",
+      type: "function",
+      function: { name: "Edit", arguments: JSON.stringify(edit) },
+    };
+    const messages = [
+      { role: "user", content: "Fix the quokka rounding in the cart." },
+      { role: "assistant", content: null, tool_calls: [call] },
+      { role: "tool", tool_call_id: "1", content: "Done." },
+    ];
+    writeFileSync(path, JSON.stringify({ id: "r1", messages }));
+    await a.import({ path });
+    await sync();
+    expect(await textsOf(b, "short answers", { project: "other" })).toEqual([
+      "I like short answers.",
+    ]);
+    const query = "which files did the last session touch?";
+    const [record] = (await b.recall({ query })).results;
+    expect(record.text).toMatch(/cart\.ts.*quokka rounding/s);
+    expect(await textsOf(b, query)).toEqual(await textsOf(a, query));
+    expect(readFolder()).not.toContain("wombat");
+    expect(await sync(b, a)).toMatchObject([{ isWritten: false }, { isWritten: false }]);
+
+    await redact(b, { ids: [record.id] });
+    await sync(b, a);
+    expect(readFolder()).not.toContain("quokka");
+    expect(JSON.stringify(await readTables(a.stores.database))).not.toMatch(/quokka|wombat/);
   });
 
   it("tell apart two messages with one id, and give an imported one its true origin", async () => {

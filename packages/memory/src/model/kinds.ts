@@ -23,6 +23,9 @@ const Version = z.string().regex(/^\d+\.\d+\.\d+$/);
 /** Set on what came from a conversation with no end user, which other customers must not read. */
 const audience = z.string().optional();
 
+/** The record that this one has been folded into, since two laptops had each stored the same. */
+const sameAs = Id.optional();
+
 const MemoryBody = z.strictObject({
   type: MemoryType,
   text: z.string(),
@@ -55,8 +58,7 @@ const MemoryBody = z.strictObject({
   /** The same memory in the scope that it came from, and in the one that it has gone to. */
   movedFrom: Id.optional(),
   movedTo: Id.optional(),
-  /** The memory that this one has been folded into, since two laptops had each stored the same. */
-  sameAs: Id.optional(),
+  sameAs,
   /** The wordings that were corrected, and until when each stood. */
   formerly: z.array(z.strictObject({ version: Version, until: z.int() })),
   waiting: ReviewReason.optional(),
@@ -81,6 +83,7 @@ const SourceBody = z.strictObject({
   /** A document's path, as recall shows it, and in full. */
   ref: z.string().optional(),
   path: z.string().optional(),
+  sameAs,
   ...filing,
   audience,
 });

@@ -23,8 +23,8 @@ export async function requireChangeable(
 ): Promise<StoredMemory | StoredSource> {
   const { caller } = to;
   let record = await requireRecord(to, id);
-  // The id that a write returned goes on working after a sync has folded its memory into another.
-  for (const seen = new Set<string>(); record.kind === "memory" && !seen.has(record.id); ) {
+  // The id that a write returned goes on working after a sync has folded its record into another.
+  for (const seen = new Set<string>(); record.kind !== "message" && !seen.has(record.id); ) {
     seen.add(record.id);
     if (record.status === "forgotten" && record.body.sameAs)
       record = await requireRecord(to, record.body.sameAs);

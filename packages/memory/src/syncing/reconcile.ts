@@ -1,15 +1,22 @@
-import { isDeepStrictEqual } from "node:util";
-import { isTrustedOrigin } from "@keelson/core-contracts";
+import { FULL_GRANT } from "@keelson/core-contracts";
 import type { ReadContext, WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browseMemories } from "../indexing/find.js";
+import { MemoryKind } from "../model/kinds.js";
 import { describesProject } from "../model/labels.js";
-import { loadMemories, type StoredMemory } from "../model/records.js";
+import { isMemory, loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
 import { changeInSteps } from "../redacting/erase.js";
+import { findReplacement, findTimeSaid, NO_REPLACEMENT } from "../statements/find-replacement.js";
 import { findConflicts } from "../writing/conflicts.js";
 import { getCurrentStatus, revise } from "../writing/revise.js";
 import { writeMemory } from "../writing/write.js";
-import { joinSupport } from "./merge-contents.js";
+import {
+  compareIds,
+  compareTrust,
+  foldDuplicates,
+  foldNotes,
+  listPeers,
+  type StrangerTest,
+} from "./fold-duplicates.js";
 import { isCustomers } from "./read-store.js";
 import type { SharedEntry } from "./shared-record.js";
 import { listUnreconciled, updateRows } from "./tables.js";
@@ -19,40 +26,50 @@ import { listUnreconciled, updateRows } from "./tables.js";
  * laptops have not been compared, so that is done where they first meet, as ordinary revisions that travel on.
  */
 
-/** Whether two memories have not been in one laptop's store before. */
-type StrangerTest = (a: StoredMemory, b: StoredMemory) => boolean;
-
 /** Returns whether there was anything to compare. */
 export async function reconcileArrivals(
   from: ReadContext,
   files: readonly (readonly SharedEntry[])[],
 ): Promise<boolean> {
   const ids = await listUnreconciled(from.reader);
-  const held = ids.length === 0 ? [] : files.map((file) => new Set(file.map(({ id }) => id)));
+  if (ids.length === 0) return false;
+  const held = files.map((file) => new Set(file.map(({ id }) => id)));
   const areStrangers: StrangerTest = (a, b) =>
     a.id !== b.id && !held.some((file) => file.has(a.id) && file.has(b.id));
+  const mixed = await listMixedProjects(from, held);
 
+  async function reconcile(to: WriteContext, id: string) {
+    const record = (await loadRecords(to, [id])).get(id);
+    if (record?.kind === "source") return foldNotes(to, record);
+    if (!isMemory(record)) return;
+    await endMutualReplacement(to, record);
+    await keepLatestOfType(to, record);
+    for (const step of mixed.has(record.project) ? [foldDuplicates, compareClaims] : []) {
+      const [memory] = await loadMemories(to, [id]);
+      if (memory && isActive(to, memory)) await step(to, memory, areStrangers);
+    }
+  }
   await changeInSteps(from, ids, async (to, batch) => {
-    for (const id of batch)
-      for (const step of [endMutualReplacement, keepLatestOfType, foldDuplicates, compareClaims]) {
-        const [memory] = await loadMemories(to, [id]);
-        if (memory && !isCustomers(memory)) await step(to, memory, areStrangers);
-      }
+    for (const id of batch) await reconcile(to, id);
     await updateRows(to.tx, batch, { is_unreconciled: 0 });
   });
-  return ids.length > 0;
+  return true;
+}
+
+/** The projects whose active memories no one file has all of. In any other, each has met the rest. */
+async function listMixedProjects({ artifacts, reader }: ReadContext, held: readonly Set<string>[]) {
+  const holders = new Map<string, readonly Set<string>[]>();
+  const filter = { kind: MemoryKind.kind, latest: true, statuses: ["active"] };
+  for await (const { id, project } of artifacts.list(reader, FULL_GRANT, filter))
+    holders.set(
+      project,
+      (holders.get(project) ?? held).filter((file) => file.has(id)),
+    );
+  return new Set([...holders].flatMap(([project, files]) => (files.length > 0 ? [] : project)));
 }
 
 const isActive = ({ now }: ReadContext, memory: StoredMemory) =>
   getCurrentStatus(memory, now()) === "active";
-
-/** The active memories with this facet, which travel as `memory` does. */
-async function listPeers(to: WriteContext, memory: StoredMemory, wanted: string) {
-  const facets = [[wanted], [facet.status("active")]];
-  const found = await browseMemories(to, { project: memory.project, facets, openAt: to.now() });
-  const isSecret = ({ sensitivity }: StoredMemory) => sensitivity === "secret";
-  return found.filter((one) => !isCustomers(one) && isSecret(one) === isSecret(memory));
-}
 
 /** Each laptop has settled a conflict the other way, which would leave neither side standing. */
 async function endMutualReplacement(to: WriteContext, memory: StoredMemory) {
@@ -74,11 +91,6 @@ async function endMutualReplacement(to: WriteContext, memory: StoredMemory) {
   }
 }
 
-/** A person's before anyone else's, and then by id, so that every laptop chooses alike. */
-const compareTrust = (a: StoredMemory, b: StoredMemory) =>
-  Number(isTrustedOrigin(b.origin)) - Number(isTrustedOrigin(a.origin));
-const compareIds = (a: StoredMemory, b: StoredMemory) => (a.id < b.id ? -1 : 1);
-
 /** A project has one goal and one state. */
 async function keepLatestOfType(to: WriteContext, memory: StoredMemory) {
   if (!describesProject(memory.body.type) || !isActive(to, memory)) return;
@@ -89,60 +101,29 @@ async function keepLatestOfType(to: WriteContext, memory: StoredMemory) {
 }
 
 function supersede(to: WriteContext, old: StoredMemory, { id, body }: StoredMemory) {
-  const validUntil = Math.min(Math.max(old.body.validFrom, body.validFrom), to.now());
+  const validUntil = Math.min(Math.max(old.body.validFrom, findTimeSaid(body)), to.now());
   const reason = "A later one was stored on another laptop.";
   return revise(to, old, "supersede", reason, { supersededBy: id, validUntil });
 }
 
-/** The same thing, remembered on two laptops, becomes one memory with the witnesses of both. */
-async function foldDuplicates(to: WriteContext, memory: StoredMemory, areStrangers: StrangerTest) {
-  if (!isActive(to, memory)) return;
-  const twin = (await listPeers(to, memory, facet.says(memory.body.text))).find(
-    (other) => areStrangers(memory, other) && isSameStatement(memory, other),
-  );
-  if (!twin) return;
-  const [kept, folded] = [memory, twin].sort((a, b) => compareTrust(a, b) || compareIds(a, b)) as [
-    StoredMemory,
-    StoredMemory,
-  ];
-  await revise(to, folded, "forget", `${kept.id} says the same.`, { sameAs: kept.id });
-  const { witnesses, ...links } = joinSupport(kept, folded);
-  // What a less trusted writer gave must not become part of a memory that is trusted.
-  const isPeer = isTrustedOrigin(folded.origin) || folded.origin === kept.origin;
-  const { rationale = folded.body.rationale, type } = kept.body;
-  const labels = { ...links, rationale, type: type === "fact" ? folded.body.type : type };
-  await revise(to, kept, "corroborate", undefined, { witnesses, ...(isPeer && labels) });
-  // A third laptop may have it too.
-  const [again] = await loadMemories(to, [kept.id]);
-  if (again) await foldDuplicates(to, again, areStrangers);
-}
-
-function isSameStatement(a: StoredMemory, b: StoredMemory): boolean {
-  const types = [a.body.type, b.body.type];
-  const hasTwoReasons =
-    a.body.rationale && b.body.rationale && a.body.rationale !== b.body.rationale;
-  return (
-    a.sensitivity === b.sensitivity &&
-    !hasTwoReasons &&
-    (types[0] === types[1] || (types.includes("fact") && !types.some(describesProject))) &&
-    (a.body.role === undefined || a.body.conversation === b.body.conversation) &&
-    (["role", "domain", "metadata", "validUntil", "voice", "audience"] as const).every((label) =>
-      isDeepStrictEqual(a.body[label], b.body[label]),
-    )
-  );
-}
-
+/** A person's later statement replaces their earlier one. Whatever else it contradicts is flagged. */
 async function compareClaims(to: WriteContext, memory: StoredMemory, areStrangers: StrangerTest) {
-  if (!isActive(to, memory)) return;
   const { id, project, origin, body } = memory;
-  const claim = { ...body, project, replaces: id };
-  const found = await findConflicts(to, claim, { imported: origin === "external" });
-  const rivals = (await loadMemories(to, found.ids)).filter(
-    (other) =>
-      areStrangers(memory, other) &&
-      !body.conflicts.includes(other.id) &&
-      !other.body.conflicts.includes(id),
-  );
+  // Two that are flagged already, such as the wordings of one memory, are for the user to settle.
+  const isOpen = (other: StoredMemory) =>
+    areStrangers(memory, other) &&
+    !isCustomers(other) &&
+    !body.conflicts.includes(other.id) &&
+    !other.body.conflicts.includes(id);
+  const imported = origin === "external";
+  const said = { ...body, project, validFrom: findTimeSaid(body), replaces: id };
+  const replacement = imported ? NO_REPLACEMENT : await findReplacement(to, said);
+  for (const old of replacement.replaced.filter(isOpen)) await supersede(to, old, memory);
+  const [later] = await loadMemories(to, replacement.replacedBy ? [replacement.replacedBy.id] : []);
+  if (later && isOpen(later)) return void (await supersede(to, memory, later));
+
+  const found = await findConflicts(to, said, { imported, replacement });
+  const rivals = (await loadMemories(to, found.ids)).filter(isOpen);
   if (rivals.length === 0) return;
   const conflicts = [...body.conflicts, ...rivals.map((other) => other.id)];
   await revise(to, memory, "corroborate", "It seems to contradict another laptop's.", {

@@ -35,8 +35,8 @@ export interface SyncHost {
 export interface SyncOutcome {
   /** All that other laptops should have, for this laptop's file. */
   readonly outgoing: readonly SharedEntry[];
-  /** Whether a file with these entries has text that has since been erased, or made secret. */
-  isStale(entries: readonly SharedEntry[]): boolean;
+  /** Whether a file has text that has since been erased, or made secret. Of a damaged line, only its id is known. */
+  isStale(file: { entries: readonly SharedEntry[]; unreadIds?: readonly string[] }): boolean;
   readonly arrivals: readonly StoredArrival[];
   /** The messages, and the parts of records of work, that are new here. */
   readonly events: readonly JournalEvent[];
@@ -200,5 +200,7 @@ function createStaleTest(outgoing: readonly SharedEntry[]): SyncOutcome["isStale
   for (const record of outgoing.filter(isLive))
     if (listContents(record).length === 0)
       erasures.tombstones.set(record.id, { kind: "erased", id: record.id });
-  return (entries) => entries.filter(isLive).some((record) => holdsErasedText(erasures, record));
+  return ({ entries, unreadIds = [] }) =>
+    entries.filter(isLive).some((record) => holdsErasedText(erasures, record)) ||
+    unreadIds.some((id) => erasures.tombstones.has(id) || erasures.redacted.has(id));
 }

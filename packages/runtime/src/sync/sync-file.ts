@@ -43,40 +43,37 @@ export type SyncFile = { readonly entries: SharedEntry[] } & (
       readonly projects: readonly SharedProject[];
       readonly signature: string;
     }
-  /** Its `entries` are the lines that could be read. They only show whether it holds erased text. */
-  | { readonly problem: FileProblem }
+  /** What could be read of it only shows whether it holds erased text. */
+  | { readonly problem: FileProblem; readonly unreadIds: readonly string[] }
 );
 
 export async function readSyncFile(path: string): Promise<SyncFile> {
-  const [hash, entries] = [createHash("sha256"), [] as SharedEntry[]];
-  let [first, last, isUnderstood]: [object | undefined, object | undefined, boolean] = [
-    undefined,
-    undefined,
-    true,
-  ];
-  for await (const line of createInterface({
-    input: createReadStream(path),
-    crlfDelay: Infinity,
-  })) {
+  const hash = createHash("sha256");
+  const [entries, unreadIds] = [[] as SharedEntry[], [] as string[]];
+  let first: object | undefined;
+  let footer: z.infer<typeof Footer> | undefined;
+  const lines = createInterface({ input: createReadStream(path), crlfDelay: Infinity });
+  for await (const line of lines) {
     const text = line.trim();
     if (text === "") continue;
-    last = parseJsonObject(text) ?? {};
-    if (Footer.safeParse(last).success) continue;
+    const value = parseJsonObject(text) ?? {};
+    footer = "keelson" in value ? Footer.safeParse(value).data : undefined;
+    if (footer) continue;
     hash.update(`${text}\n`);
-    const entry = first && SharedEntry.safeParse(last).data;
+    const entry = first && SharedEntry.safeParse(value).data;
     if (entry) entries.push(entry as SharedEntry);
-    else if (first) isUnderstood = false;
-    first ??= last;
+    else if (first) unreadIds.push(/^\{"id":"([^"]+)"/.exec(text)?.[1] ?? "");
+    first ??= value;
   }
 
-  const [header, footer] = [Header.safeParse(first).data, Footer.safeParse(last).data];
-  if (first && "format" in first && Number(first.format) > FORMAT)
-    return { entries, problem: "newer" };
-  if (!footer) return { entries, problem: "incomplete" };
+  const refuse = (problem: FileProblem) => ({ entries, unreadIds, problem });
+  const header = Header.safeParse(first).data;
+  if (first && "format" in first && Number(first.format) > FORMAT) return refuse("newer");
+  if (!footer) return refuse("incomplete");
   if (!header || !isSigned(hash.digest(), header.publicKey, footer.signature))
-    return { entries, problem: "altered" };
+    return refuse("altered");
   // It is whole, so what cannot be read is something that a later release has added.
-  if (!isUnderstood) return { entries, problem: "newer" };
+  if (unreadIds.length > 0) return refuse("newer");
   const laptop = { id: deriveLaptopId(header.publicKey), name: header.laptop };
   return { entries, laptop, projects: header.projects, signature: footer.signature };
 }

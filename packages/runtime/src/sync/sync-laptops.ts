@@ -63,7 +63,7 @@ export async function syncLaptops(deps: SyncDeps, given: string): Promise<SyncRe
   const isWritten = await publish(deps, own, outcome, ownPath, whole);
   // Only now is all that they held in this laptop's file.
   const others = files.filter(({ path }) => path !== ownPath);
-  const stale = others.filter((file) => outcome.isStale(file.entries));
+  const stale = others.filter((file) => outcome.isStale(file));
   const leftovers = others.filter(
     ({ path, isTemporary }) => isTemporary && path.startsWith(ownPath),
   );
