@@ -6,7 +6,7 @@ import { gunzipSync } from "node:zlib";
 
 const BIN = join(import.meta.dirname, "../apps/cli/bin/keelson.js");
 
-const parseLines = (text) =>
+export const parseLines = (text) =>
   `${text}`
     .trim()
     .split("\n")

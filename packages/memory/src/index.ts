@@ -138,3 +138,4 @@ export {
   measureCoverage,
   splitSentences,
 } from "./text/sentences.js";
+export { listShownIds } from "./briefing/glancing/shown.js";

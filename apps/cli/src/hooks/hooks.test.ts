@@ -65,7 +65,7 @@ describe("hooks", () => {
 
       const [brief, reminder] = await Promise.all([
         hook(start, "s2"),
-        hook(prompt, "s2", { prompt: "How do we format dates?" }),
+        hook(prompt, "s3", { prompt: "How do we format dates?" }),
       ]);
       expect(brief).toMatch(/project “shop”.*ended with “Understood.” \(origin agent/s);
       expect(reminder).toContain(
@@ -74,6 +74,26 @@ describe("hooks", () => {
       expect(await foundIn(join(cli.cwd, "home"), ["temporal", "quokka"])).toEqual(["temporal"]);
     },
   );
+
+  it("tell a conversation each thing once, and again after a compaction", async () => {
+    const cli = cliIn(FILES);
+    const hook = hooksOf(cli, "claude-code");
+    const remember = (text) =>
+      cli.json("remember", text, "--type", "preference", "--project", "shop");
+    const ask = (session) =>
+      hook("UserPromptSubmit", session, { prompt: "Add a migration, then tag it" });
+    await remember("Migrations must be reversible.");
+    expect(await hook("SessionStart", "s1", { source: "startup" })).toContain("reversible");
+    expect(await ask("s1")).toBeUndefined();
+
+    await remember("Tags are signed.");
+    expect(await ask("s1")).toMatch(/^(?!.*reversible).*signed/s);
+    expect(await ask("s1")).toBeUndefined();
+    expect(await ask("s2")).toContain("reversible");
+
+    await hook("PreCompact", "s1");
+    expect(await ask("s1")).toContain("signed");
+  });
 
   it("do not take what a client added to a prompt for the user's words", async () => {
     const cli = cliIn(FILES);

@@ -3,7 +3,8 @@ import { getClient } from "../clients/clients.js";
 import type { Hook } from "./hook-host.js";
 import { locateClient } from "./locate-client.js";
 import type { HookPayload } from "./payload.js";
-import { captureTurn, recallContext } from "./remember-turn.js";
+import { recallContext } from "./recall-context.js";
+import { captureTurn } from "./remember-turn.js";
 
 /**
  * Recalls, and then stores the turn and notes its work. `said.context` is set first, so the model gets it even if storing

@@ -51,6 +51,7 @@ const HookPayload = z
     cwd: given.cwd,
     prompt: given.prompt?.trim(),
     author: findAuthor(given),
+    isResumed: given.source === "resume",
     permissionMode: given.permission_mode,
     call: given.tool_name
       ? {

@@ -1,30 +1,11 @@
 import { existsSync } from "node:fs";
 import { pause } from "@keelson/core-contracts";
 import { deriveTurnMessageId, readTail } from "@keelson/memory";
-import type { HostApi, Methods } from "@keelson/runtime";
+import type { HostApi } from "@keelson/runtime";
 import { createEchoFilter, readTypedText } from "@keelson/safety";
 import type { HookPhase } from "../clients/client.js";
 import type { Hook } from "./hook-host.js";
 import type { HookPayload } from "./payload.js";
-
-/** Leaves the client time to start, however slow the model is. */
-const SUMMARY_SECONDS = 8;
-
-/** Recalls what the model should be told at this phase, if anything. */
-export async function recallContext(
-  phase: HookPhase,
-  keelson: Methods,
-  { host }: Hook,
-  { prompt, conversation }: HookPayload,
-) {
-  const typed = phase === "prompt" && readTypedText(prompt).text;
-  if (typed)
-    return (await keelson.glance({ prompt: typed, conversation, byMeaning: host.keepsModels }))
-      .text;
-  if (phase !== "start") return undefined;
-  const { text, empty } = await keelson.resume({ waitSeconds: SUMMARY_SECONDS });
-  return empty ? undefined : text;
-}
 
 /** Stores what has been said, from wherever this client makes it known. */
 export async function captureTurn(

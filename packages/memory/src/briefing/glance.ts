@@ -1,17 +1,21 @@
-import { Name, ProjectField } from "@keelson/core-contracts";
+import { Instant, Name, ProjectField } from "@keelson/core-contracts";
 import type { Embedder } from "@keelson/inference";
-import { extractContentTerms, type Hit } from "@keelson/retrieval";
+import type { Hit } from "@keelson/retrieval";
 import { cleanForStorage } from "@keelson/safety";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { DEFAULT_MIN_SIMILARITY } from "../embedding/embed-query.js";
 import { facet } from "../indexing/facets.js";
+import { countKeyWords } from "../indexing/find.js";
 import { listSiblingProjects } from "../reading/earlier-projects.js";
 import type { Item } from "../reading/item.js";
+import { readItemsById } from "../reading/read-hits.js";
 import { recallAcross } from "../reading/recall-repository.js";
-import { findClosestSentence, normaliseText } from "../text/sentences.js";
 import { waitForModel } from "../wait-for-model.js";
 import { MAX_MESSAGE_LENGTH } from "../writing/messages.js";
+import { readTopic, removeLinks } from "./glancing/prompt-topic.js";
+import { selectRelevant } from "./glancing/select-relevant.js";
+import { dropRepeats } from "./glancing/shown.js";
 import { packSections, QUOTED_AS_DATA } from "./pack.js";
 import { formatItemLine } from "./quote.js";
 
@@ -21,6 +25,10 @@ export const GlanceRequest = z.strictObject({
   conversation: Name.optional().describe(
     "Leave out this conversation, which the model has before it.",
   ),
+  shown: z
+    .record(z.string(), Instant)
+    .default({})
+    .describe("Leave out these items. Each id has the ISO time at which the model was shown it."),
   byMeaning: z
     .boolean()
     .default(false)
@@ -33,7 +41,9 @@ const WAIT = { name: "embedder", seconds: 3 };
 /** How far from the embedder's least similarity towards 1 an item must be, to be shown for its meaning alone. */
 const CLEARLY_SIMILAR = 0.15;
 const MAX_QUERY_LENGTH = 2000;
+const CANDIDATES = 15;
 const MAX_ITEMS = 5;
+const MAX_MESSAGES = 2;
 const MAX_CHARACTERS = 2000;
 
 /**
@@ -42,13 +52,16 @@ const MAX_CHARACTERS = 2000;
  */
 export async function buildGlance(
   from: ReadContext,
-  { prompt, project, conversation, byMeaning }: GlanceRequest,
+  { prompt, project, conversation, shown, byMeaning }: GlanceRequest,
 ): Promise<string> {
-  const query = prompt.slice(0, MAX_QUERY_LENGTH);
-  const terms = extractContentTerms(query).length;
-  if (terms === 0) return "";
-  const without = conversation === undefined ? [] : [facet.conversation(conversation)];
+  const query = removeLinks(prompt.slice(0, MAX_QUERY_LENGTH));
   const projects = [project, ...(await listSiblingProjects(from, project))];
+  const counts = [];
+  for (const one of projects) counts.push(await countKeyWords(from, { project: one, query }));
+  const topic = readTopic(query, counts);
+  if (topic.words.length === 0) return "";
+
+  const without = conversation === undefined ? [] : [facet.conversation(conversation)];
   const embedder = byMeaning && from.embedder ? adaptEmbedder(from.embedder, prompt) : undefined;
   const least = embedder?.minSimilarity ?? DEFAULT_MIN_SIMILARITY;
   const similar = new Set<string>();
@@ -57,34 +70,33 @@ export async function buildGlance(
       if (score >= least + (1 - least) * CLEARLY_SIMILAR) similar.add(id);
   }
   const models = { ...from, embedder, reranker: undefined };
-  const found = (kind?: "memory") =>
-    recallAcross(models, projects, { query, kind, limit: 10 }, { without, onSimilar });
+  const find = (kind?: "memory") =>
+    recallAcross(models, projects, { query, kind, limit: CANDIDATES }, { without, onSimilar });
+  const found = [...(await find("memory")), ...(await find())];
 
-  // No stored text is longer than this, so the rest of the prompt need not be compared.
-  const seen = new Set([normaliseText(prompt.slice(0, MAX_MESSAGE_LENGTH))]);
-  const isRelevant = ({ id, kind, text }: Item) => {
-    // A short earlier message, such as "Run the tests", adds nothing.
-    if (kind === "message" && extractContentTerms(text).length < 4) return false;
-    const shared = Math.round((findClosestSentence(query, text)?.coverage ?? 0) * terms);
-    // A memory is one statement, so a few words in common say more than they do in a transcript.
-    const ofMemory = Math.min(
-      2,
-      Math.ceil(terms / 4),
-      Math.ceil(extractContentTerms(text).length / 3),
-    );
-    const needed = kind === "memory" ? ofMemory : Math.min(3, Math.max(2, terms - 1));
-    // A prompt such as "Continue" is like much, and about nothing.
-    const isClose = shared >= needed || (terms > 1 && similar.has(id));
-    return isClose && !seen.has(normaliseText(text)) && seen.add(normaliseText(text));
-  };
-  const items = [...(await found("memory")), ...(await found())]
-    .filter(isRelevant)
-    .slice(0, MAX_ITEMS);
+  const relevant = selectRelevant(topic, found, ({ id }) => similar.has(id));
+  const times = new Map(Object.entries(shown));
+  const news = await dropRepeats(from, await keepCurrent(from, relevant), times, prompt);
+  const messages = news.filter(({ kind }) => kind === "message");
+  const items = news.filter((item) => messages.indexOf(item) < MAX_MESSAGES).slice(0, MAX_ITEMS);
   if (items.length === 0) return "";
 
-  const entries = items.map((item) => [formatItemLine(item, 280, query)]);
+  const entries = items.map((item) => [formatItemLine(item, 400, query)]);
   const section = { heading: "From earlier work:", pluralName: "items", entries };
   return packSections(QUOTED_AS_DATA, [section], ({ text }) => text.length <= MAX_CHARACTERS).text;
+}
+
+/** Puts the memory that holds now in the place of what it replaced, and drops whatever else no longer holds. */
+async function keepCurrent(from: ReadContext, items: readonly Item[]): Promise<Item[]> {
+  const current: Item[] = [];
+  for (const item of items)
+    current.push(...(item.outdated ? await readItemsById(from, [item.outdated.id]) : [item]));
+  // Two memories on one subject may both hold, and later chatter does not undo a finding. Their lines say that they are older.
+  const isOvertaken = ({ kind, role, later }: Item) =>
+    later && kind !== "memory" && (role === "user" || items.some(({ id }) => id === later.id));
+  return current.filter(
+    (item) => (item.status ?? "active") === "active" && !item.outdated && !isOvertaken(item),
+  );
 }
 
 /**

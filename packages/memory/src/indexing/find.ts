@@ -24,6 +24,19 @@ export function search(
   });
 }
 
+export function countKeyWords(
+  { index, reader, caller }: ReadContext,
+  request: Pick<Search, "project" | "query">,
+) {
+  requireScope(caller, request.project);
+  return index.countKeyWords(reader, caller.grant, {
+    ...request,
+    ...toCustomerFilter(caller),
+    countsVisibleOnly: true,
+    ignoring: ["speakers", "dates", "typos"],
+  });
+}
+
 export function browse({ index, reader, caller }: ReadContext, request: BrowseRequest) {
   requireScope(caller, request.project);
   return index.browse(reader, caller.grant, { ...request, ...toCustomerFilter(caller) });

@@ -1,0 +1,58 @@
+import type { Item } from "../../reading/item.js";
+import { BLOCK } from "../../redacting/phrases.js";
+import { splitSentences } from "../../text/sentences.js";
+
+/** A sentence that may still hold: one that says how to work, one that explains something, or any other statement. */
+export interface LastingSentence {
+  readonly text: string;
+  readonly kind: "rule" | "finding" | "statement";
+}
+
+const MAX_READ = 8000;
+const MAX_SENTENCE = 400;
+const MIN_FRAGMENT = 80;
+
+/** How a check came out, or how far the work has got. The next edit makes either untrue. */
+const PASSING_STATE = new RegExp(
+  [
+    String.raw`\b(?:tests?|specs?|suites?|checks?|lint\w*|builds?|CI|pipeline|everything|all)\b[^.]{0,60}\b(?:pass(?:es|ed|ing)?|fail(?:s|ed|ing)?|succeed(?:s|ed)|successful|green|red|clean|compiles|works?|good)\b`,
+    String.raw`\b(?:passing|failing|green) (?:tests?|builds?)\b|\b\d+ (?:issues|errors|warnings|failures|passed|failed)\b`,
+    String.raw`\b(?:currently|right now|at the moment|for now|so far|not yet|in progress|uncommitted|unstaged|up to date|ready (?:to|for)|successfully)\b`,
+    String.raw`\b(?:tests?|testes|pruebas|build)\b[^.]{0,60}\b(?:grün|bestanden|laufen|passent|verts?|pasan|passano|passa[mr]|slagen|groen)`,
+    "[✓✅❌]",
+  ].join("|"),
+  "i",
+);
+/** Even with its reason, this is about the work of that moment. */
+const UNDER_WAY = /\b(?:is|are) (?:still |now )?(?:failing|passing)\b|\bmy (?:changes?|edits?)\b/i;
+/** What the speaker is doing or has just done, or wants done now. */
+const NARRATION =
+  /^(?:(?:ok(?:ay)?|good|great|perfect|yes|no|so|now|first|next|then|also|but|and|actually|wait)\b\W{0,3})*(?:let me|let['’]s|I['’](?:ll|m|d)|I (?:will|need|should|can|see|want|think|feel|wonder|have|also)|we (?:need|should|could|can)|(?:can|could|would) (?:you|we)|please|here(?:['’]s| is| are)|now|done|added|updated|removed|created|committed|pushed)\b/i;
+const RULE =
+  /(?:^|\b(?:please|you should|we|and|but) )(?:always|never)\b(?! mind)|\b(?:from now on|going forward|(?:I|we) prefer|don['’]?t ever|ab jetzt|ab sofort|désormais|dorénavant|a partir de (?:ahora|agora)|d['’]ora in poi|voortaan|vanaf nu)\b/i;
+const DECISION =
+  /\b(?:let['’]?s (?:go with|stick with)|(?:we|I)(?:['’]ve| have)? (?:decided|agreed|chose|settled on)|we(?:['’]ll| will) (?:go with|stick with)|we(?:['’]ve| have)? (?:moved|switched|migrated) to|^\W*decision:|entschieden|décidé|decidi(?:do|mos)|deciso|besloten)/i;
+const EXPLANATION =
+  /\b(?:because|root cause|caused by|due to|the (?:cause|culprit|fix|bug|issue|problem|reason|workaround) (?:is|was)|turn(?:s|ed) out|by design|only works|(?:does not|doesn['’]t) (?:support|respect|work)|weil|Ursache|parce qu|porque|perché|omdat)/i;
+
+export const isPassingState = (text: string) =>
+  UNDER_WAY.test(text) ||
+  (PASSING_STATE.test(text) && ![EXPLANATION, RULE, DECISION].some((cue) => cue.test(text)));
+
+/** Lists what is worth repeating of a message or a passage, which leaves out questions, code, narration and passing states. */
+export function listLastingSentences({ kind, text, role }: Item): LastingSentence[] {
+  const prose = text.slice(0, MAX_READ).replace(/```.*?(?:```|$)/gs, "");
+  return splitSentences(prose).flatMap(({ text: line }): LastingSentence | [] => {
+    if (line.length > MAX_SENTENCE || /^[#|<]|[?:]\W*$/.test(line) || line.includes(BLOCK))
+      return [];
+    const text = line.replace(/^(?:[-*>]|\d+\.) +/, "");
+    if (DECISION.test(text) || (role !== "assistant" && RULE.test(text)))
+      return { text, kind: "rule" };
+    if (isPassingState(text) || NARRATION.test(text)) return [];
+    if (EXPLANATION.test(text)) return { text, kind: "finding" };
+    // An item of a list, or a request, has no full stop and says little by itself.
+    return /[.!。]\W{0,3}$/.test(text) || text.length > MIN_FRAGMENT || kind === "passage"
+      ? { text, kind: "statement" }
+      : [];
+  });
+}

@@ -1,0 +1,47 @@
+import { extractContentTerms } from "@keelson/retrieval";
+import type { ReadContext } from "../../deps.js";
+import { loadMemories } from "../../model/records.js";
+import type { Item } from "../../reading/item.js";
+import { measureCoverage, normaliseText } from "../../text/sentences.js";
+
+/** The share of a sentence's terms at which another text says the same. */
+const SAME = 0.8;
+
+/** Lists the ids of the items in a hand-over or a glance. An id inside quoted text is not one of them. */
+export const listShownIds = (text: string): string[] => [
+  ...new Set(text.replace(/“[^“”]*”/g, "").match(/\b[a-z]{2,8}_[0-9a-z]{24,64}\b/g)),
+];
+
+/**
+ * Drops the items that the model has been shown, and those that only say again what it has been shown or what a better
+ * item says. A memory that has been corrected since it was shown is news.
+ */
+export async function dropRepeats(
+  from: ReadContext,
+  items: readonly Item[],
+  shown: ReadonlyMap<string, number>,
+  prompt: string,
+): Promise<Item[]> {
+  const revised = items.filter(({ id, revision = 1 }) => revision > 1 && shown.has(id));
+  const corrected = (
+    await loadMemories(
+      from,
+      revised.map(({ id }) => id),
+    )
+  ).filter(({ id, body }) => body.formerly.some(({ until }) => until > (shown.get(id) ?? 0)));
+  const isShown = ({ id }: Item) => shown.has(id) && !corrected.some((one) => one.id === id);
+  const said = items.filter(isShown);
+  return items.filter((item) => {
+    const terms = extractContentTerms(item.text);
+    const wording = normaliseText(item.text);
+    function isSaidBy({ kind, text }: Item) {
+      if (item.kind !== "memory") return measureCoverage(terms, text) >= SAME;
+      // One word, such as "not", can be all that tells two memories apart.
+      return kind === "memory"
+        ? normaliseText(text) === wording
+        : normaliseText(text).endsWith(wording);
+    }
+    if (isShown(item) || said.some(isSaidBy) || prompt.includes(item.text)) return false;
+    return said.push(item);
+  });
+}

@@ -1,0 +1,103 @@
+import { describe, expect, it } from "vitest";
+import { engines } from "../support/engines.ts";
+import { openKeelson } from "../support/keelson.ts";
+
+async function openProject(engine, config) {
+  const { keelson } = await openKeelson(engine, config);
+  let conversations = 0;
+  return {
+    keelson,
+    say: (role, content) =>
+      keelson.messagesAdd({ conversation: `c${conversations++}`, messages: [{ role, content }] }),
+    /** The texts that a prompt is given. */
+    async glance(prompt, shown) {
+      const { text } = await keelson.glance({ prompt, shown });
+      return [...text.matchAll(/^- “([^”]*)”/gm)].map(([, quoted]) => quoted);
+    },
+  };
+}
+
+describe.each(engines)("a glance on $name", (engine) => {
+  it("gives rules first, and of a message only the sentence that explains something", async () => {
+    const { keelson, say, glance } = await openProject(engine);
+    const finding = "The invoice export was slow because each row opened a connection.";
+    await say(
+      "assistant",
+      `Let me look at the invoice export. ${finding} Shall I fix the invoice export?`,
+    );
+    await keelson.remember({ text: "Invoices are never deleted.", type: "decision" });
+
+    expect(await glance("Speed up the invoice export")).toEqual([
+      "Invoices are never deleted.",
+      finding,
+    ]);
+    expect(await glance("Rename the avatar component")).toEqual([]);
+  });
+
+  it.each([
+    "All 12 payment tests pass, and the linter is clean.",
+    "The payment tests are failing because my change broke the totals.",
+    "The payment branch is currently two commits ahead.",
+    "I'll look at the payment tests next.",
+  ])("leaves out the passing state %j", async (text) => {
+    const { keelson, say, glance } = await openProject(engine);
+    await say("assistant", text);
+    if (!text.startsWith("I'll")) await keelson.remember({ text });
+
+    expect(await glance("Review the payment branch and its payment tests")).toEqual([]);
+  });
+
+  it("needs one shared word to be what a rule is about", async () => {
+    const { keelson, glance } = await openProject(engine);
+    const rule = "Run the formatter and the spell checker before you commit.";
+    await keelson.remember({ text: rule, type: "preference" });
+
+    expect(await glance("commit this")).toEqual([rule]);
+    expect(
+      await glance("Draw a checker board of red squares, with rounded corners and shadows"),
+    ).toEqual([]);
+  });
+
+  it("gives the rule that holds in place of one that was replaced or withdrawn", async () => {
+    const { keelson, say, glance } = await openProject(engine);
+    await say("user", "Always bundle the widgets with webpack.");
+    const { id } = await keelson.remember({
+      text: "Always bundle the widgets with webpack.",
+      type: "preference",
+    });
+    await keelson.correct({ id, text: "Always bundle the widgets with esbuild." });
+
+    expect(await glance("Tweak the webpack settings")).toEqual([
+      "Always bundle the widgets with esbuild.",
+    ]);
+    await keelson.manage({ action: "forget", ids: [id] });
+    expect(await glance("Tweak the webpack settings")).toEqual([]);
+  });
+
+  it("repeats nothing that was shown, in any wording, unless it has since been corrected", async () => {
+    let now = Date.parse("2026-03-01T10:00:00Z");
+    const { keelson, say, glance } = await openProject(engine, { now: () => now });
+    const { id } = await keelson.remember({
+      text: "Always sign the release tags.",
+      type: "preference",
+    });
+    await say("user", "Please always sign release tags!");
+    const shown = { [id]: "2026-03-01T10:30:00Z" };
+
+    expect(await glance("Tag the release")).toEqual(["Always sign the release tags."]);
+    expect(await glance("Tag the release", shown)).toEqual([]);
+    now += 3_600_000;
+    await keelson.correct({ id, text: "Always annotate the release tags." });
+    expect(await glance("Tag the release", shown)).toContain("Always annotate the release tags.");
+  });
+
+  it("goes by the words of another language, and not by its stop words", async () => {
+    const { say, glance } = await openProject(engine);
+    const remark = "Die Mahnungen für die Lieferanten werden am Freitag verschickt.";
+    await say("user", remark);
+    await say("user", "Das ist nicht so schön, ich habe es jetzt auf der Seite geändert.");
+
+    expect(await glance("Ich habe das nicht gesehen, ist es jetzt auf der Platte?")).toEqual([]);
+    expect(await glance("Wann bekommt der Lieferant seine Mahnung?")).toEqual([remark]);
+  });
+});
