@@ -130,7 +130,10 @@ describe("a served hook", () => {
       ...calls,
       [ends, { transcript_path: "t.jsonl", last_assistant_message: "Understood." }],
       [start, { session_id: "next" }],
-      [asks, { session_id: "next", prompt: "How do we format dates?" }],
+      ...["next", "third", "third"].map((session_id) => [
+        asks,
+        { session_id, prompt: "How do we format dates?" },
+      ]),
     ];
     async function play(isServed) {
       const one = setUp({ ...FILES, "t.jsonl": TRANSCRIPT });
@@ -148,7 +151,8 @@ describe("a served hook", () => {
 
     const [alone, served] = await Promise.all([play(false), play(true)]);
     expect(served).toEqual(alone);
-    expect(alone.answers.at(-1)).toContain("Temporal");
+    const told = alone.answers.slice(-4).map((answer) => answer.includes("Temporal"));
+    expect(told).toEqual([true, false, true, false]);
     expect(alone.journal.join()).toContain('"project":"shop"');
   });
 
