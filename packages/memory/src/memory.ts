@@ -14,7 +14,7 @@ import {
 } from "./deps.js";
 import type { RecordFormat } from "./importing/format.js";
 import { KNOWN_FORMATS } from "./importing/formats/known-formats.js";
-import { findEvidence, toEvidence } from "./reading/evidence.js";
+import { type findEvidence, toEvidence } from "./reading/evidence.js";
 import type { RecallResult } from "./reading/item.js";
 import { readHits } from "./reading/read-hits.js";
 import {
@@ -25,6 +25,7 @@ import {
 } from "./reading/recall.js";
 import { countStoredTurns, type LatestWords } from "./reading/stored-turns.js";
 import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
+import { findScopedEvidence } from "./scopes/scope-evidence.js";
 import { type RecalledWork, recallWork } from "./work/recall-work.js";
 
 /** The stores that `createMemory` works on, and its optional ports. */
@@ -104,7 +105,7 @@ export function createMemory({
     recallForChat: (caller, prompt) => recallForChat(createReadContext(deps, caller), prompt),
     countStoredTurns: (caller, words) => countStoredTurns(createReadContext(deps, caller), words),
     findEvidence: (caller, project, wanted) =>
-      findEvidence(createReadContext(deps, caller), project, wanted),
+      findScopedEvidence(createReadContext(deps, caller), project, wanted),
     readEvidence: async (caller, hits) =>
       (await readHits(createReadContext(deps, caller), hits, { isEvidence: true })).map(toEvidence),
   };

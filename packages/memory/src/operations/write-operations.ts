@@ -3,9 +3,9 @@ import { CLIENT_FORMATS } from "../importing/formats/known-formats.js";
 import { ImportRequest, importPath } from "../importing/import-path.js";
 import { ImportCounts } from "../importing/tally.js";
 import { WriteReceipt } from "../model/receipt.js";
+import { rememberInScope, ScopedStatement } from "../scopes/write-scopes.js";
 import { AddMessagesRequest, addMessages } from "../writing/add-messages.js";
 import { CaptureRequest, capture } from "../writing/capture.js";
-import { remember } from "../writing/remember.js";
 import { Statement } from "../writing/statement.js";
 import { requireStorable } from "../writing/write.js";
 import { defineMemoryOperation, toRejectedReceipt } from "./operation.js";
@@ -32,9 +32,10 @@ export const writeOperations = {
     permission: "memory:propose",
     effect: "write",
     atomic: true,
-    input: Statement,
+    input: ScopedStatement,
     output: WriteReceipt,
-    run: ({ memory, caller }, statement) => memory.writeAs(caller, (to) => remember(to, statement)),
+    run: ({ memory, caller }, statement) =>
+      memory.writeAs(caller, (to) => rememberInScope(to, statement)),
     refused: toRejectedReceipt,
   }),
 

@@ -7,6 +7,7 @@ import { browse, listIndexedProjects, toIds } from "../indexing/find.js";
 import { loadRecords, type StoredRecord } from "../model/records.js";
 import { createNotFoundFault } from "../model/visibility.js";
 import { readChatRun } from "../reading/stored-turns.js";
+import { addMovedIds } from "../scopes/moved-memories.js";
 import {
   ALLOWANCE_GIVEN,
   type Attribution,
@@ -69,7 +70,7 @@ export async function chooseContent(
     from,
     isByLabel
       ? await browseIds(from, selection, project)
-      : [...ids, ...(await listChatMessages(from, ids))],
+      : [...(await addMovedIds(from, ids)), ...(await listChatMessages(from, ids))],
   );
   const candidates: Attribution[] = [];
   const named = new Map<string, Attribution>();
