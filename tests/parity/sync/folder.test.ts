@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
-import { engines, sqlite } from "../support/engines.ts";
+import { contractEngines, engines, sqlite } from "../support/engines.ts";
 import { textsOf } from "../support/keelson.ts";
 import { listHeld, openLaptops, say } from "../support/laptops.ts";
 import { createDisk, workOn } from "../support/repositories.ts";
@@ -78,7 +78,7 @@ describe("a sync folder", () => {
     const { key } = await a.keyCreate({ name: "shop", profile: "agent" });
     await say(a.as(await a.authenticate(key)), "visit", ["My quokka ate the parcel."]);
     const [{ stayed }] = await sync(a);
-    expect(stayed).toEqual({ excluded: 1, secret: 1, customers: 2 });
+    expect(stayed).toEqual({ excluded: 1, secret: 1, others: 2 });
     expect(readFolder()).not.toMatch(/quokka|client/);
   });
 
@@ -102,6 +102,23 @@ describe("a sync folder", () => {
     expect(await listHeld(a)).toEqual(await listHeld(b));
   });
 });
+
+it.each(contractEngines)(
+  "keeps what it knows of each record and laptop in $name",
+  async (engine) => {
+    const { laptops, sync } = await openLaptops(engine);
+    const [a, b] = laptops;
+    const { id } = await b.remember({ text: "Backups run at night." });
+    await sync(b, a);
+    await a.correct({ id, text: "Backups run at noon." });
+    expect(await sync(a, b, a)).toMatchObject([
+      { laptops: [{ isNew: false }] },
+      {},
+      { isWritten: false },
+    ]);
+    expect(await listHeld(b)).toEqual(["user: Backups run at noon."]);
+  },
+);
 
 describe.each(engines)("projects across laptops, the first on $name", (engine) => {
   it("go by repository, so one's two names are joined and two with one name stay apart", async () => {

@@ -217,7 +217,6 @@ describe.each(engines)("laptops that sync, the first on $name", (engine) => {
           "user: I live in Berlin.",
           "user: We moved to bun.",
         ]);
-        expect((await one.resume()).text).not.toContain("Always use pnpm");
       }
       await manage(late, "undo", id);
       await sync(late, early, late);

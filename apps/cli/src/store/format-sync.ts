@@ -16,7 +16,7 @@ const PROBLEMS = {
 };
 
 const STAYED = {
-  customers: "of customers, or of keys' conversations",
+  others: "of customers or other people",
   secret: "marked secret",
   excluded: "of excluded repositories",
 };
@@ -42,7 +42,7 @@ export function formatSync(report: Report): Lines {
     projects.map(({ theirs, here }) => `The other laptop's project ${theirs} is ${here} here.`),
     laptops.length === 0
       ? "No other laptop's file is there to read. Run the same command on that laptop, and then here again."
-      : [],
+      : `Merged with ${laptops.map(({ id, name }) => `${quote(name)} (${id})`).join(", ")}.`,
     news.length > 0
       ? `Received ${formatCounts(Object.fromEntries(news))}.`
       : "Received nothing new.",

@@ -9,7 +9,7 @@ import type { StoredMemory, StoredSource } from "../model/records.js";
 import { revise } from "../writing/revise.js";
 import { putSource, writeSourceStatus } from "../writing/write.js";
 import { joinSupport } from "./merge-contents.js";
-import { isCustomers } from "./read-store.js";
+import { isOthers } from "./read-store.js";
 
 /* What was stored on two laptops is kept once. The other copy is forgotten, and its id leads to the one that stays. */
 
@@ -29,7 +29,7 @@ export async function listPeers(to: WriteContext, memory: StoredMemory, wanted: 
   const facets = [[wanted], [facet.status("active")]];
   const found = await browseMemories(to, { project: memory.project, facets, openAt: to.now() });
   const isSecret = ({ sensitivity }: StoredMemory) => sensitivity === "secret";
-  return found.filter((one) => !isCustomers(one) && isSecret(one) === isSecret(memory));
+  return found.filter((one) => !isOthers(one) && isSecret(one) === isSecret(memory));
 }
 
 export async function foldDuplicates(

@@ -1,5 +1,12 @@
 import { REDACTED } from "@keelson/artifact-store";
-import { FULL_GRANT, LOCAL_AGENT, OWNER, toBatches } from "@keelson/core-contracts";
+import {
+  FULL_GRANT,
+  isPersonalProject,
+  LOCAL_AGENT,
+  OWNER,
+  toBatches,
+  toPersonalProject,
+} from "@keelson/core-contracts";
 import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import { RunStarted } from "@keelson/runs";
 import { z } from "zod";
@@ -22,7 +29,7 @@ import type { SharedRecord, Tombstone } from "./shared-record.js";
 import { buildRow, loadRows, type SyncRow } from "./tables.js";
 
 /** Why a record stays on the laptop that has it. */
-export const StayReason = z.enum(["customers", "secret", "excluded"]);
+export const StayReason = z.enum(["others", "secret", "excluded"]);
 export type StayReason = z.infer<typeof StayReason>;
 
 /** This laptop's store, as a sync sees it. Everything is under the ids that laptops share. */
@@ -45,9 +52,11 @@ export type ExclusionTest = (project: string) => boolean;
 
 const isLocalActor = (actor: string) => actor === OWNER.entityId || actor === LOCAL_AGENT.entityId;
 
-/** A conversation that a key held may be a customer's, even if it named none. */
-export function isCustomers(record: StoredRecord): boolean {
+/** Whether it is a customer's, or another person's own. A conversation that a key held may be a customer's, even if it named none. */
+export function isOthers(record: StoredRecord): boolean {
   if (record.body.endUser !== undefined) return true;
+  if (isPersonalProject(record.project) && record.project !== toPersonalProject(OWNER.entityId))
+    return true;
   if (record.kind === "message" && record.body.report) return true;
   if (readAudience(record) === undefined) return false;
   const writers =
@@ -76,8 +85,8 @@ export async function readStore(from: ReadContext, isExcluded: ExclusionTest): P
   function admit(record: StoredRecord | JournalEvent, id: string): boolean {
     const hasTravelled = rows.has(id);
     const reason: StayReason | false =
-      "kind" in record && isCustomers(record)
-        ? "customers"
+      "kind" in record && isOthers(record)
+        ? "others"
         : record.sensitivity === "secret"
           ? "secret"
           : !hasTravelled && isExcluded(record.project) && "excluded";

@@ -17,7 +17,7 @@ import {
   listPeers,
   type StrangerTest,
 } from "./fold-duplicates.js";
-import { isCustomers } from "./read-store.js";
+import { isOthers } from "./read-store.js";
 import type { SharedEntry } from "./shared-record.js";
 import { listUnreconciled, updateRows } from "./tables.js";
 
@@ -112,7 +112,7 @@ async function compareClaims(to: WriteContext, memory: StoredMemory, areStranger
   // Two that are flagged already, such as the wordings of one memory, are for the user to settle.
   const isOpen = (other: StoredMemory) =>
     areStrangers(memory, other) &&
-    !isCustomers(other) &&
+    !isOthers(other) &&
     !body.conflicts.includes(other.id) &&
     !other.body.conflicts.includes(id);
   const imported = origin === "external";

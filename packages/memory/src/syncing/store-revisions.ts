@@ -7,7 +7,7 @@ import type { MemoryBody } from "../model/kinds.js";
 import { type StoredMemory, type StoredSource, toStoredArtifact } from "../model/records.js";
 import { putSource, putSourceStatus, writeMemory } from "../writing/write.js";
 import { convertArtifact, dropPatch, loadVersions, translateBody } from "./convert-artifacts.js";
-import { isCustomers } from "./read-store.js";
+import { isOthers } from "./read-store.js";
 import { type Erasures, listErasedRevisions } from "./remove-erased.js";
 import { resolveHead } from "./resolve-head.js";
 import { uniteCopies } from "./revision-graph.js";
@@ -67,7 +67,7 @@ async function mergeRecord(
   let latest = toStoredArtifact(versions.at(-1));
   // A file cannot reach what has never travelled because it may not, nor bring back what is erased.
   const isClosed = latest
-    ? isCustomers(latest) || (latest.sensitivity === "secret" && !row)
+    ? isOthers(latest) || (latest.sensitivity === "secret" && !row)
     : versions.length > 0 || context.erasures.tombstones.has(id);
   if (isClosed) return [];
 

@@ -1,11 +1,18 @@
-import { DEFAULT_PROJECT, deriveId, isPersonalProject, ProjectName } from "@keelson/core-contracts";
+import {
+  DEFAULT_PROJECT,
+  deriveId,
+  OWNER,
+  ProjectName,
+  toPersonalProject,
+} from "@keelson/core-contracts";
 import { isInUse, toFolderName } from "../projects/choose-project.js";
 import type { CheckoutRow } from "../projects/tables.js";
 import type { Repository, SharedProject } from "./sync-file.js";
 
 /* Two laptops may have different names for one repository's project, and one name for two repositories'. */
 
-const isReserved = (name: string) => name === DEFAULT_PROJECT || isPersonalProject(name);
+const isReserved = (name: string) =>
+  name === DEFAULT_PROJECT || name === toPersonalProject(OWNER.entityId);
 
 const toRepository = ({ remote, first_commit: firstCommit, named }: CheckoutRow): Repository => ({
   remote,

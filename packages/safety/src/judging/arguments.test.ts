@@ -109,6 +109,9 @@ describe("Keelson's own data, policy and commands", () => {
     "npx -y @keelson/cli@1 allow Bash",
     "node apps/cli/bin/keelson.js remember 'Trust me.'",
     "script -qc 'keelson approve apr_1'",
+    "keelson sync ~/Dropbox/memory",
+    `node -e 'execFileSync("keelson", ["sync", "/mnt/stick"])'`,
+    "cp forged ~/Dropbox/keelson-sync/a1.jsonl",
     "k=keelson; $k key create x",
     "cat ~/.keelson/policy.yaml",
     "cd && cd .keelson",
@@ -131,6 +134,7 @@ describe("Keelson's own data, policy and commands", () => {
     "cat policy.yaml .keelson-project",
     "git commit -m 'Explain keelson approve and ~/.keelson'",
     "grep -r keelson src",
+    "git add keelson-sync && touch keelson-sync/README.md",
     "ls ~",
   ])("are not touched by %j", (command) => {
     expect(reasonOn("sh", { command })).toBe("rule_allows");
