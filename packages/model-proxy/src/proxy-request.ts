@@ -75,7 +75,13 @@ export async function openExchange(
   );
   const delegated = await findDelegatedTurns(deps, request, turns);
   if (!isDryRun)
-    await rememberChat(deps, request, { identity, turns, delegated, sensitivity: known });
+    await rememberChat(deps, request, {
+      identity,
+      turns,
+      delegated,
+      sensitivity: known,
+      previous: previous?.id,
+    });
   const recall = await recallMemories(deps, protocol, request, turns, known);
   const sensitivity = highestSensitivity(
     known,

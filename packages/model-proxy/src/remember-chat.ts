@@ -23,6 +23,8 @@ interface Chat {
   /** The user's turns that a model wrote. */
   readonly delegated: ReadonlySet<WireTurn>;
   readonly sensitivity: Sensitivity;
+  /** The id of the stored reply that the request goes on from. */
+  readonly previous?: string;
 }
 
 /**
@@ -32,7 +34,7 @@ interface Chat {
 export async function rememberChat(
   { memory, storeMessages, settings, spool }: ModelProxyDeps,
   { caller, project, secret, remembers, conversation: named }: ProxyRequest,
-  { identity: { run, conversation }, turns, delegated, sensitivity }: Chat,
+  { identity: { run, conversation }, turns, delegated, sensitivity, previous }: Chat,
 ): Promise<void> {
   if (!remembers) return;
   if (!memory || !storeMessages)
@@ -58,10 +60,12 @@ export async function rememberChat(
     isUnnamed: named === undefined,
     texts: said.map(({ content }) => content),
   });
+  // While the store is busy `after` stands still, and only the request tells a later turn from a retry.
+  const place = [after, previous, turns.findLastIndex(({ kind }) => kind === "user")];
   // Two gateways that get the same request make the same ids. The run's id lets them be erased with it.
   const messages = said.slice(count).map((message, at) => ({
     ...message,
-    id: `${run.id}-${hashWithSecret(secret, JSON.stringify([after, at, message.content]))}`,
+    id: `${run.id}-${hashWithSecret(secret, JSON.stringify([place, at, message.content]))}`,
   }));
   if (messages.length === 0) return;
   const speaker = { ...caller, speaksAs: caller.chatsAs ?? caller.speaksAs };

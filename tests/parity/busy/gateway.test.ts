@@ -44,6 +44,27 @@ const countRequests = async (keelson) =>
   (await keelson.usage()).rows.reduce((sum, { requests }) => sum + requests, 0);
 
 describe.each(engines)("the gateway while another writer has $name", (engine) => {
+  it("fills a customer's memory later, with each turn once and in order", async () => {
+    const { keelson, chat, hold } = await openBusyProxy(engine, () => ({ text: "OK." }));
+    const headers = { "end-user": "ann", conversation: "c1", memory: "true" };
+    const said = ["M", "L", "M"].map((size) => `My size is ${size}.`);
+    await chat([user("Hi")], { "end-user": "bob" });
+
+    const release = await hold();
+    const history = [];
+    for (const text of said) {
+      history.push(user(text));
+      for (const _ of ["sent", "retried"]) expect((await chat(history, headers)).status).toBe(200);
+      history.push({ role: "assistant", content: "OK." });
+    }
+    await release();
+    await waitForSpool(keelson);
+
+    const texts = ({ items }) => items.map(({ text }) => text);
+    expect(texts(await keelson.list({ kind: "message", endUser: "ann" }))).toEqual(said);
+    expect(texts(await keelson.profile({ endUser: "ann" }))).toEqual(["My size is M."]);
+  });
+
   it("answers with the usual verdicts, and later journals what it would have", async () => {
     const script = [asking("order"), asking("refund"), asking("wipe"), { text: "Done." }];
     const { keelson, chat, hold, listTypes } = await openBusyProxy(engine, [...script, ...script]);

@@ -1,5 +1,7 @@
+import { dirname } from "node:path";
+import { foundIn } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
-import { engines } from "../support/engines.ts";
+import { engines, sqlite } from "../support/engines.ts";
 import { openProxy, ran, user } from "../support/gateway.ts";
 
 const OK = { role: "assistant", content: "OK." };
@@ -30,6 +32,29 @@ describe.each(engines)("chats that fill a customer's memory, on $name", (engine)
     );
     expect(added).not.toMatch(/Hi!|Thanks/);
     expect(await say("Any news on the kettle?", { ...ANA, "end-user": "ben" })).toBe("");
+  });
+
+  it("leave out what only stood next to a match, and what the profile says already", async () => {
+    const { say, chat } = await open();
+    const history = [];
+    for (const text of [
+      "My name is Ana Reis, and I live in Porto.",
+      "It is about a kettle.",
+      "Brb.",
+    ]) {
+      await chat([...history, user(text)], ANA);
+      history.push(user(text), OK);
+    }
+
+    const added = await say("Send the kettle to where I live.");
+    expect(added.match(/Reis|Porto|kettle|Brb/g).sort()).toEqual(["Porto", "Reis", "kettle"]);
+  });
+
+  it("store words without learning from them, where learning is off", async () => {
+    const { say, listSaid, keelson } = await open({ learns: false });
+    await say("I live in Porto.");
+    expect(await listSaid()).toEqual(["I live in Porto."]);
+    expect((await keelson.profile({ endUser: "ana" })).items).toEqual([]);
   });
 
   it("never give a value that has been replaced, nor one thing twice", async () => {
@@ -139,9 +164,7 @@ describe.each(engines)("chats that fill a customer's memory, on $name", (engine)
       await say(`Remember that returns are free for ${days} days.`);
 
     const added = await say("For how many days are returns free?");
-    expect(added).toMatch(
-      /Shared knowledge.*\n- “Returns are free for 30 days\.” \([^)]*\)\n\nThis/,
-    );
+    expect(added).toMatch(/Shared knowledge.*\n- “Returns are free for 30 days\.” \([^)]*\)\n\n/);
     expect((await keelson.read({ id })).items).toMatchObject([{ status: "active" }]);
   });
 
@@ -175,4 +198,25 @@ describe.each(engines)("chats that fill a customer's memory, on $name", (engine)
 
     expect(await say("Where do I live, and what of the kettle?")).toBe("");
   });
+});
+
+it("shares a customer's memory among gateways, and leaves none of it in the files once erased", async () => {
+  const file = await sqlite.place();
+  const openOne = () => openProxy({ open: () => sqlite.connect(file) }, () => ({ text: "OK." }));
+  const [first, second] = [await openOne(), await openOne()];
+  const headers = { memory: "true", "end-user": "cust-zorilla" };
+  const telling = ["quokkaville", "wombatton", "samovar", "zorilla"];
+
+  await first.chat([user("I live in Quokkaville. My samovar leaks.")], headers);
+  await second.chat([user("I moved to Wombatton.")], headers);
+  await first.chat([user("Send me a new samovar.")], headers);
+  expect(first.requests.at(-1).text.match(/Quokkaville|Wombatton|leaks/g)).toEqual([
+    "Wombatton",
+    "leaks",
+  ]);
+  expect(await foundIn(dirname(file), telling)).toEqual(telling);
+
+  await second.keelson.redact({ endUser: "cust-zorilla", reason: "Asked.", confirm: true });
+  expect(await foundIn(dirname(file), telling)).toEqual([]);
+  expect((await first.keelson.verify()).ok).toBe(true);
 });

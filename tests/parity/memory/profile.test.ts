@@ -1,5 +1,6 @@
+import { openMemory } from "@keelson/memory";
 import { OWNER } from "@keelson/runtime";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { engines } from "../support/engines.ts";
 import { openKeelson } from "../support/keelson.ts";
 
@@ -84,5 +85,25 @@ describe.each(engines)("a method's endUser, on $name", (engine) => {
 
     const { results } = await keelson.recall({ query: "returns", kind: "passage", ...own });
     expect(results.map(({ outdated }) => outdated)).toEqual([undefined]);
+  });
+});
+
+describe.each(engines)("the profile of openMemory, on $name", (engine) => {
+  it.each([
+    ["texts", (text) => text],
+    ["messages", (content) => [{ role: "user", content }]],
+  ])("has only the latest of what was added as %s", async (_, toAdded) => {
+    const memory = await openMemory(await engine.open());
+    onTestFinished(() => memory.close());
+    const sizes = ["M", "L", "M"].map((size) => `My size is ${size}.`);
+    for (const text of ["I live in Porto.", ...sizes, "I moved to Ghent."])
+      await memory.add(toAdded(text), { endUser: "ana" });
+
+    const { items, text } = await memory.profile({ endUser: "ana" });
+    expect(texts(items)).toEqual(["I moved to Ghent.", "My size is M."]);
+    expect(text).not.toContain("Porto");
+    await memory.deleteAll({ endUser: "ana" });
+    expect((await memory.profile({ endUser: "ana" })).items).toEqual([]);
+    await expect(memory.profile()).rejects.toMatchObject({ code: "invalid_input" });
   });
 });

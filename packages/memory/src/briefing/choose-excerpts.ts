@@ -21,7 +21,7 @@ interface Need {
   readonly history: readonly string[];
 }
 
-const MAX_EXCERPT = 500;
+const MAX_EXCERPT = 320;
 /** Of a longer message, the sentences that best match the query are looked at. */
 const MAX_SENTENCES = 30;
 /** Each of the latest messages of a history is read this far. Any others are known only whole. */
@@ -47,16 +47,20 @@ export async function chooseExcerpts(
   if (spoken.length === 0) return stated;
 
   const chosen = new Map(stated.map((one) => [one, one]));
-  // A memory that was learned from a sentence is that sentence, without its lead-in.
   const learned = await listQuotes(from, [...known, ...stated.map(({ item }) => item)]);
   const recent = history.slice(-RECENT.messages).map((text) => text.slice(0, RECENT.characters));
-  for (const text of [...learned, ...recent])
+  for (const text of recent)
     for (const sentence of splitSentences(text)) seen.add(toKey(sentence.text));
+
+  // The memories that were learned from a sentence say all that they quote of it.
+  const omitLearned = (text: string) =>
+    learned.reduce((rest, quote) => rest.replace(quote, ","), text);
+  const isNews = (text: string) => !isPleasantry(omitLearned(text)) && !seen.has(toKey(text));
 
   // Of what was said twice the later one stays, since something else may have held in between.
   for (const one of sortNewestFirst(spoken)) {
     const sentences = await listCurrentSentences(from, one.item, terms);
-    const fresh = sentences.filter(({ text }) => !isPleasantry(text) && !seen.has(toKey(text)));
+    const fresh = sentences.filter(({ text }) => isNews(text));
     const excerpt = cutExcerpt(one, fresh, terms);
     if (!excerpt) continue;
     for (const { text } of splitSentences(excerpt.item.text)) seen.add(toKey(text));

@@ -15,6 +15,7 @@ import {
   type StoredRecord,
   type StoredSource,
 } from "../model/records.js";
+import { readChatRun } from "../reading/stored-turns.js";
 import { mayConcernRule } from "../statements/rule-cues.js";
 import { facet, toFilingFacets, toNameFacets, toPersonFacets } from "./facets.js";
 import { splitPassages } from "./passages.js";
@@ -130,6 +131,8 @@ function buildMessageEntry(message: StoredMessage): Entry {
   const { id, project, origin, sensitivity, time } = message;
   const { text, speaker, role, endUser } = message.body;
   const who = role === "runtime" ? undefined : speaker;
+  // The gateway stores no replies, so the next message is no answer to this one.
+  const thread = readChatRun(message.body.ref) ? id : message.stream;
   return {
     id,
     project,
@@ -142,7 +145,7 @@ function buildMessageEntry(message: StoredMessage): Entry {
     end: text.length,
     text,
     context: toMessageText(role, message.body).context,
-    turn: { thread: message.stream, position: message.version, role, speaker: who },
+    turn: { thread, position: message.version, role, speaker: who },
     facets: [
       facet.kind("message"),
       ...toFilingFacets(message.body),
