@@ -42,9 +42,24 @@ describe.each(engines)("a glance on $name", (engine) => {
   ])("leaves out the passing state %j", async (text) => {
     const { keelson, say, glance } = await openProject(engine);
     await say("assistant", text);
-    if (!text.startsWith("I'll")) await keelson.remember({ text });
+    if (text.includes("tests ") && !text.startsWith("I'll")) await keelson.remember({ text });
 
     expect(await glance("Review the payment branch and its payment tests")).toEqual([]);
+  });
+
+  it("gives a cause with its symptom, a lasting condition and a choice, but no old request", async () => {
+    const { keelson, say, glance } = await openProject(engine);
+    const cause = "The avatar upload test failed. The cause was a stale bucket policy.";
+    const condition = "The docs build fails if a heading is empty.";
+    const choice = "Let's use Valibot for form validation.";
+    await say("assistant", `All tests pass. ${cause}`);
+    await say("user", "Fix the avatar upload.");
+    await say("user", choice);
+    await keelson.remember({ text: condition });
+
+    expect(await glance("The avatar upload is broken again")).toEqual([cause]);
+    expect(await glance("Repair the docs build")).toEqual([condition]);
+    expect(await glance("Add validation to the signup form")).toEqual([choice]);
   });
 
   it("needs one shared word to be what a rule is about", async () => {
@@ -72,6 +87,17 @@ describe.each(engines)("a glance on $name", (engine) => {
     ]);
     await keelson.manage({ action: "forget", ids: [id] });
     expect(await glance("Tweak the webpack settings")).toEqual([]);
+  });
+
+  it("answers a prompt that goes by a replaced rule with the later one, once", async () => {
+    const { keelson, say, glance } = await openProject(engine);
+    await keelson.remember({ text: "Always use yarn.", type: "preference" });
+    await keelson.remember({ text: "We moved to bun.", type: "preference" });
+    await say("user", "From now on, sort imports alphabetically.");
+    await keelson.learn();
+
+    expect(await glance("Install zod with yarn")).toEqual(["We moved to bun."]);
+    expect(await glance("Sort the imports")).toHaveLength(1);
   });
 
   it("repeats nothing that was shown, in any wording, unless it has since been corrected", async () => {

@@ -6,10 +6,11 @@ import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { DEFAULT_MIN_SIMILARITY } from "../embedding/embed-query.js";
 import { facet } from "../indexing/facets.js";
-import { countKeyWords } from "../indexing/find.js";
+import { countKeyWords, hasEndedMemories } from "../indexing/find.js";
 import { listSiblingProjects } from "../reading/earlier-projects.js";
 import type { Item } from "../reading/item.js";
 import { readItemsById } from "../reading/read-hits.js";
+import type { RecallRequest } from "../reading/recall.js";
 import { recallAcross } from "../reading/recall-repository.js";
 import { waitForModel } from "../wait-for-model.js";
 import { MAX_MESSAGE_LENGTH } from "../writing/messages.js";
@@ -70,9 +71,13 @@ export async function buildGlance(
       if (score >= least + (1 - least) * CLEARLY_SIMILAR) similar.add(id);
   }
   const models = { ...from, embedder, reranker: undefined };
-  const find = (kind?: "memory") =>
-    recallAcross(models, projects, { query, kind, limit: CANDIDATES }, { without, onSimilar });
-  const found = [...(await find("memory")), ...(await find())];
+  const find = (filter: Pick<RecallRequest, "kind" | "status">) =>
+    recallAcross(models, projects, { query, ...filter, limit: CANDIDATES }, { without, onSimilar });
+  // A prompt that goes by a replaced rule may have no word in common with the one that holds.
+  const replaced = (await hasEndedMemories(from, project))
+    ? await find({ status: "superseded" })
+    : [];
+  const found = [...(await find({ kind: "memory" })), ...replaced, ...(await find({}))];
 
   const relevant = selectRelevant(topic, found, ({ id }) => similar.has(id));
   const times = new Map(Object.entries(shown));

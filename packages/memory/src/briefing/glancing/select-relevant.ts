@@ -38,7 +38,9 @@ function listStatements(item: Item): (Omit<LastingSentence, "kind"> & { kind: Ki
   const { kind, type, text, role } = item;
   if (kind === "memory") {
     if (type && RULE_TYPES.includes(type)) return [{ text, kind: "rule" }];
-    return type === "state" || isPassingState(text) ? [] : [{ text, kind: "note" }];
+    return type === "state" || isPassingState(text, isTrustedOrigin(item.origin))
+      ? []
+      : [{ text, kind: "note" }];
   }
   if (role === "runtime") return [];
   return listLastingSentences(item).map((one) => {

@@ -32,16 +32,17 @@ export async function dropRepeats(
   const isShown = ({ id }: Item) => shown.has(id) && !corrected.some((one) => one.id === id);
   const said = items.filter(isShown);
   return items.filter((item) => {
-    const terms = extractContentTerms(item.text);
-    const wording = normaliseText(item.text);
-    function isSaidBy({ kind, text }: Item) {
-      if (item.kind !== "memory") return measureCoverage(terms, text) >= SAME;
-      // One word, such as "not", can be all that tells two memories apart.
-      return kind === "memory"
-        ? normaliseText(text) === wording
-        : normaliseText(text).endsWith(wording);
-    }
-    if (isShown(item) || said.some(isSaidBy) || prompt.includes(item.text)) return false;
-    return said.push(item);
+    if (isShown(item) || prompt.includes(item.text)) return false;
+    return !said.some((earlier) => isRepeat(item, earlier)) && said.push(item);
   });
+}
+
+function isRepeat(item: Item, earlier: Item): boolean {
+  const [own, other] = [normaliseText(item.text), normaliseText(earlier.text)];
+  // One word, such as "not", can be all that tells two memories apart.
+  if (item.kind === "memory")
+    return earlier.kind === "memory" ? own === other : other.endsWith(own);
+  // A memory is learned without the "From now on," that it was said with.
+  if (earlier.kind === "memory" && own.endsWith(other)) return true;
+  return measureCoverage(extractContentTerms(item.text), earlier.text) >= SAME;
 }
