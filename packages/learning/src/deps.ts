@@ -5,6 +5,7 @@ import type { Journal } from "@keelson/event-store";
 import type { ChatEngine } from "@keelson/inference";
 import type { Memory } from "@keelson/memory";
 import type { Policy, Surroundings } from "@keelson/safety";
+import type { Lesson } from "./pipeline/lesson.js";
 
 /** How an entity's access has changed. */
 export interface AccessState {
@@ -12,6 +13,13 @@ export interface AccessState {
   readonly mark: string;
   /** Nothing is learned from what the entity did up to this time. */
   readonly distrustedUntil?: number;
+}
+
+/** The queue of messages that wait for a model to extract their facts. */
+export interface Extraction {
+  /** Works through the queue now. If it has to stop, it returns the reason. */
+  catchUp(onLesson: (lesson: Lesson) => void, signal?: AbortSignal): Promise<string | undefined>;
+  inspect(): Promise<{ readonly waiting: number; readonly stopped?: string }>;
 }
 
 export type KnownTools = ReadonlyMap<string, ToolDescription>;

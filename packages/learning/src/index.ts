@@ -13,7 +13,7 @@ export {
 
 // For a host: the ports to supply, and what to register.
 
-export type { LearningDeps } from "./deps.js";
+export type { Extraction, LearningDeps } from "./deps.js";
 export { learningEvents } from "./events.js";
 export { MacroKind } from "./macros/macro.js";
 export { macroOperations } from "./macros/operations.js";
@@ -21,6 +21,8 @@ export { learningOperations } from "./pipeline/operations.js";
 
 // Learning memories from a journal's outcomes and messages.
 
+export { isWorthReading, suggestFromMessage } from "./conversations/suggest.js";
+export type { Lesson } from "./pipeline/lesson.js";
 export { listImprovements } from "./pipeline/improvements.js";
 export { createLearner } from "./pipeline/learner.js";
 

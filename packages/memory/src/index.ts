@@ -63,6 +63,15 @@ export {
 } from "./statements/learn-from-message.js";
 export { hasSensitiveTopic } from "./statements/sensitive-topics.js";
 
+// Facts that a model has extracted from a message.
+
+export {
+  checkFact,
+  type ExtractedFact,
+  findComparableMemories,
+  storeFacts,
+} from "./quoting/extracted-facts.js";
+
 // Reading, with a context from `Memory`.
 
 export { listCurrentMemories } from "./briefing/current-memories.js";

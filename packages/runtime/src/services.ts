@@ -83,7 +83,9 @@ import { gateOperations } from "./gate/operations.js";
 import { createWebhook } from "./gate/webhook.js";
 import type { BackgroundDeps } from "./lifecycle/background.js";
 import { BUILT_IN_SCHEDULES, runBuiltInSchedule } from "./lifecycle/built-in-schedules.js";
+import { catchUpLearner } from "./lifecycle/catch-up-learner.js";
 import { createEmbeddingWork } from "./lifecycle/embedding-work.js";
+import { createExtractionWork } from "./lifecycle/extraction-work.js";
 import { bindOperations, type Handler } from "./operations/handler.js";
 import { storeTurn } from "./operations/store-turn.js";
 import { projectOperations } from "./projects/operations.js";
@@ -226,6 +228,10 @@ export async function createServices(
       (await (which === "all" ? tools.openForWorkflows() : tools.findStarted())).tools,
     getModel,
   };
+  const extraction =
+    model && learning.learns && config.budgets?.extraction !== 0
+      ? createExtractionWork({ ...stores, budgets, model, learning, onError: config.onError })
+      : undefined;
   const diagnostics = createDiagnosticsPorts(stores, budgets, config.database);
   const routers = createRouters(model, providers);
   const promotion = createPromotion({
@@ -315,12 +321,22 @@ export async function createServices(
     ),
     ...redactionJobs,
     embedding?.job,
+    extraction?.job,
     webhook?.job,
   ];
   for (const type of jobTypes) if (type) jobs.register(type);
 
   const followerErrors = new Map<string, string>();
-  const background = { config, stores, entities, embedding, schedules, learning, followerErrors };
+  const background = {
+    config,
+    stores,
+    entities,
+    embedding,
+    extraction,
+    schedules,
+    learning,
+    followerErrors,
+  };
 
   // Each package's operations, with the services that they declare.
   const reportedByStatus = {
@@ -333,12 +349,17 @@ export async function createServices(
     hasPolicy,
     schedules,
     learning,
+    extraction,
     diagnostics,
     followerErrors,
   };
   const { holds, allowances, policy } = checkpoint;
   const handlers = [
-    bindOperations(memoryOperations, { memory, redact }),
+    bindOperations(memoryOperations, {
+      memory,
+      redact,
+      catchUp: () => catchUpLearner(learning, config.onError),
+    }),
     bindOperations(reportOperations, { memory, redact }),
     bindOperations(historyOperations, { history, retention, asking }),
     bindOperations(runOperations, {
@@ -350,7 +371,7 @@ export async function createServices(
     bindOperations(scheduleOperations, { workflows, schedules, jobs }),
     bindOperations(skillOperations, stores),
     bindOperations(componentOperations, { ...stores, registry }),
-    bindOperations(learningOperations, { learning }),
+    bindOperations(learningOperations, { learning, extraction }),
     bindOperations(macroOperations, { learning, workflows }),
     bindOperations(promotionOperations, { promotion }),
     bindOperations(gateOperations, { stores, holds, memory, promotion, registry, surroundings }),

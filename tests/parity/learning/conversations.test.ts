@@ -136,7 +136,10 @@ describe.each(engines)("learning from conversations on $name", (engine) => {
       { type: "fact", text: "The user takes insulin.", quote: "I take insulin" },
     ];
     const model = scriptedEngine([{ text: JSON.stringify({ proposals }) }]);
-    const { keelson, say, speaking, memories } = await openTalk(engine, { model });
+    const { keelson, say, speaking, memories } = await openTalk(engine, {
+      model,
+      budgets: { extraction: 0 },
+    });
     await say(
       "c",
       "Honestly, tables are easier than prose. Sorry, I take insulin and had to step out.",

@@ -8,6 +8,7 @@ import type { HookOptions } from "./hook-options.js";
 import { type HookAnswer, type HookInput, MAX_PAYLOAD_MIB } from "./hook-request.js";
 import { runMemoryHook } from "./memory-hook.js";
 import { type HookPayload, readPayload } from "./payload.js";
+import { storeQuotedTurn } from "./store-quoted-turn.js";
 
 /*
  * One hook, from top to bottom: read what the client sent, take it through the checkpoint or to memory, and word the
@@ -42,13 +43,15 @@ export async function runHook(
   const deadline = createDeadline(input.dueAt);
   const answer =
     gate && (canRefuse(gate, event) || gate.after.includes(event))
-      ? await deadline.race(guardCall(hook, gate, payload)).then(
-          (printed) => formatJson(printed ?? gate.silence),
-          async (error) => {
-            if (!canRefuse(gate, event)) await noteUnrecorded(hook, payload);
-            return refuseCall(options, error);
-          },
-        )
+      ? await deadline
+          .race(storeQuotedTurn(hook, gate, payload).then(() => guardCall(hook, gate, payload)))
+          .then(
+            (printed) => formatJson(printed ?? gate.silence),
+            async (error) => {
+              if (!canRefuse(gate, event)) await noteUnrecorded(hook, payload);
+              return refuseCall(options, error);
+            },
+          )
       : await answerTurn(hook, payload, deadline);
   return { ...answer, event, isLate: deadline.hasPassed };
 }

@@ -13,7 +13,9 @@ const UNLEARNED: Readonly<Record<keyof LearningOutput["unlearned"], string>> = {
   nothing_to_say: "too plain to be worth remembering",
   overruled: "about something that was forgotten, rejected or corrected",
   sensitive: "on a sensitive subject",
+  private: "private, and no model is marked local",
   unsupported: "not in the user's words",
+  known: "learned from the same words before",
   refused: "refused by memory",
 };
 
@@ -40,7 +42,12 @@ export function formatLearned(learned: LearningOutput): Lines {
 export const LEARNING_COMMANDS = defineCommands(GROUPS.learning, {
   learn: {
     lines: (learned) =>
-      learned.isOff ? "Learning is off: config.yaml has learns: false." : formatLearned(learned),
+      learned.isOff
+        ? "Learning is off: config.yaml has learns: false."
+        : [
+            formatLearned(learned),
+            learned.stopped ? `Extracting facts has stopped. ${learned.stopped}` : [],
+          ],
   },
   suggest: {
     operands: ["conversation"],

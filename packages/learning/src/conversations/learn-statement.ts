@@ -3,10 +3,8 @@ import { type JournalEvent, payloadOf } from "@keelson/event-store";
 import {
   extractStatements,
   type HeardMessage,
-  type HeardStatement,
   isSynced,
   learnFromMessage,
-  rememberHeard,
   SYSTEM_CALLER,
 } from "@keelson/memory";
 import { UserMessage } from "@keelson/runs";
@@ -34,7 +32,7 @@ export function readLearnableMessage(event: JournalEvent): LearnableMessage | un
     : undefined;
 }
 
-function toHeardMessage({
+export function toHeardMessage({
   event,
   text,
   conversation,
@@ -60,19 +58,4 @@ export async function learnStatements(
       toHeardMessage(message),
     );
   return extractStatements(message.text).map(() => ({ unlearned: "distrusted" }));
-}
-
-/** Learns one statement that a model has found in a message. */
-export async function learnStatement(
-  deps: LearningDeps,
-  tx: Transaction,
-  message: LearnableMessage,
-  said: HeardStatement,
-): Promise<Lesson> {
-  if (!(await wasTrusted(deps, tx, message))) return { unlearned: "distrusted" };
-  return rememberHeard(
-    deps.memory.joinTransaction(SYSTEM_CALLER, tx),
-    toHeardMessage(message),
-    said,
-  );
 }

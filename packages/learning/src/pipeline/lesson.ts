@@ -10,7 +10,9 @@ export const Unlearned = z.enum([
   "nothing_to_say",
   "overruled",
   "sensitive",
+  "private",
   "unsupported",
+  "known",
   "refused",
 ]);
 export type Unlearned = z.infer<typeof Unlearned>;

@@ -2,12 +2,12 @@ import { type Caller, defineOperation, Name, ProjectField } from "@keelson/core-
 import { readItemsById, WriteReceipt } from "@keelson/memory";
 import { z } from "zod";
 import { suggestMemories } from "../conversations/suggest.js";
-import type { LearningDeps } from "../deps.js";
+import type { Extraction, LearningDeps } from "../deps.js";
 import { Improvement, listImprovements } from "./improvements.js";
 import { createLearner } from "./learner.js";
 import { type Lesson, Unlearned } from "./lesson.js";
 
-const operation = defineOperation<{ learning: LearningDeps }>();
+const operation = defineOperation<{ learning: LearningDeps; extraction?: Extraction }>();
 
 const Learned = z.object({
   written: z
@@ -44,14 +44,19 @@ export const learningOperations = {
     permission: "store:manage",
     effect: "write",
     input: z.strictObject({}),
-    output: Learned.extend({ isOff: z.boolean().describe("The configuration has learns: false.") }),
-    async run({ learning, caller, signal }) {
+    output: Learned.extend({
+      isOff: z.boolean().describe("The configuration has learns: false."),
+      stopped: z.string().optional().describe("Why messages still wait for the model."),
+    }),
+    async run({ learning, extraction, caller, signal }) {
       const lessons: Lesson[] = [];
       const learner = createLearner(learning, (lesson) => lessons.push(lesson));
       // The second pass sees the memories that the first pass wrote.
       for (const _ of learning.learns ? [1, 2] : [])
         await learning.journal.catchUp(learning.database, learner, signal);
-      return { ...(await summariseLessons(learning, caller, lessons)), isOff: !learning.learns };
+      const stopped = await extraction?.catchUp((lesson) => lessons.push(lesson), signal);
+      const learned = await summariseLessons(learning, caller, lessons);
+      return { ...learned, isOff: !learning.learns, stopped };
     },
   }),
 

@@ -1,5 +1,5 @@
 import type { Fault } from "@keelson/core-contracts";
-import { Id } from "@keelson/core-contracts";
+import { Id, Origin } from "@keelson/core-contracts";
 import { Removed } from "@keelson/safety";
 import { z } from "zod";
 import { MemoryScope } from "../scopes/scope.js";
@@ -29,6 +29,15 @@ export const WriteReceipt = z.object({
   removed: z.array(Removed).optional().describe("What was taken out of the text."),
 });
 export type WriteReceipt = z.infer<typeof WriteReceipt>;
+
+/** The result of a commit. Only one that quotes the user, and names no source, has `similar`. */
+export const CommitReceipt = WriteReceipt.extend({
+  similar: z
+    .array(z.object({ id: Id, origin: Origin, text: z.string() }))
+    .optional()
+    .describe("Memories that it may repeat or replace."),
+});
+export type CommitReceipt = z.infer<typeof CommitReceipt>;
 
 export function toRejection({ code, message }: Fault) {
   const note = message.length > 200 ? `${message.slice(0, 199)}…` : message;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CLIENT_FORMATS } from "../importing/formats/known-formats.js";
 import { ImportRequest, importPath } from "../importing/import-path.js";
 import { ImportCounts } from "../importing/tally.js";
-import { WriteReceipt } from "../model/receipt.js";
+import { CommitReceipt, WriteReceipt } from "../model/receipt.js";
 import { rememberInScope, ScopedStatement } from "../scopes/write-scopes.js";
 import { AddMessagesRequest, addMessages } from "../writing/add-messages.js";
 import { CaptureRequest, capture } from "../writing/capture.js";
@@ -33,7 +33,7 @@ export const writeOperations = {
     effect: "write",
     atomic: true,
     input: ScopedStatement,
-    output: WriteReceipt,
+    output: CommitReceipt,
     run: ({ memory, caller }, statement) =>
       memory.writeAs(caller, (to) => rememberInScope(to, statement)),
     refused: toRejectedReceipt,

@@ -13,6 +13,7 @@ import { createPersonRequiredFault, memoryFault } from "../faults.js";
 import type { WriteReceipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { createNotFoundFault, isReadable, mayReview } from "../model/visibility.js";
+import { commitQuoted } from "../quoting/commit-quoted.js";
 import { listEarlierProjects } from "../reading/earlier-projects.js";
 import { areRivals } from "../statements/compare-statements.js";
 import { normaliseText } from "../text/sentences.js";
@@ -37,17 +38,15 @@ export const CorrectionRequest = z.strictObject({
   action: z
     .enum(["correct", "supersede", "edit"])
     .default("correct")
-    .describe(
-      "correct: it was wrong. supersede: it was true, and things changed. edit: rewording or labels.",
-    ),
+    .describe("correct: it was wrong. supersede: things changed. edit: rewording or labels."),
   reason: buildTextSchema(1000).optional().describe("Why it changes."),
-  revision: z.int().optional().describe("Change it only if it is still at this revision."),
+  revision: z.int().optional().describe("Only if it is still at this revision."),
   ...StatementFields.partial().shape,
   text: StatementFields.shape.text.optional().describe("What it should say."),
   rationale: z
     .union([z.literal(""), StatementFields.shape.rationale.unwrap()])
     .optional()
-    .describe("Why it is so now. Empty, to clear it. A changed statement loses its old one."),
+    .describe("Why it is so now. Empty clears it, as new text does."),
   keepRationale: z.boolean().optional().describe("The old rationale still holds."),
   type: StatementFields.shape.type.unwrap().optional().describe("Labels that are left out stay."),
   sensitivity: StatementFields.shape.sensitivity.unwrap().optional().describe("Who may recall it."),
@@ -82,7 +81,7 @@ export async function correct(to: WriteContext, given: CorrectionRequest): Promi
     rationale: chooseRationale(memory, value),
   });
   const receipt = await (action === "supersede"
-    ? remember(to, statement, { replaces: memory, reason })
+    ? commitQuoted(to, statement, { replaces: memory, reason })
     : reword(to, memory, statement, value));
   return { ...receipt, ...(removed.length > 0 && { removed }) };
 }
@@ -170,6 +169,7 @@ async function reword(
     return { ...receipt, duplicate: true } as const;
   }
   const trust = {
+    project: memory.project,
     changesTrusted: isTrustedOrigin(memory.origin),
     conflictsWithTrusted: conflicts.withTrusted,
   };

@@ -1,5 +1,6 @@
 import {
   coreFault,
+  Id,
   isOwnActor,
   isPersonSpeaking,
   LOCAL_AGENT,
@@ -10,13 +11,14 @@ import {
 import type { z } from "zod";
 import type { ReadContext, WriteContext } from "../deps.js";
 import { describesProject, type MemoryType } from "../model/labels.js";
-import type { WriteReceipt } from "../model/receipt.js";
+import type { CommitReceipt, WriteReceipt } from "../model/receipt.js";
 import { loadRecords, type StoredRecord } from "../model/records.js";
+import { commitQuoted } from "../quoting/commit-quoted.js";
 import type { Item } from "../reading/item.js";
 import { findRestatements } from "../text/restatements.js";
 import { findConflicts } from "../writing/conflicts.js";
 import { resolveProvenance } from "../writing/provenance.js";
-import { cleanText, remember } from "../writing/remember.js";
+import { cleanText } from "../writing/remember.js";
 import { Statement } from "../writing/statement.js";
 import { findContradictedLines } from "./file-statements.js";
 import { listPersonalProjects, toPersonId } from "./personal-projects.js";
@@ -26,15 +28,21 @@ import { addTeamLine, createUnsharedFault } from "./write-team.js";
 
 export const ScopedStatement = Statement.extend({
   scope: MemoryScope.optional().describe(
-    "project by default. me: for all of the user's projects. team: in a file that git shares.",
+    "project by default. me: all the user's projects. team: a file that git shares.",
   ),
+  repeats: Id.optional().describe("A memory that says the same."),
 });
 
 /** Stores a statement for a person, a project or its team. The receipt names a file's line that it contradicts. */
 export async function rememberInScope(
   to: WriteContext,
-  { scope = "project", ...given }: z.output<typeof ScopedStatement>,
-): Promise<WriteReceipt> {
+  { scope = "project", repeats, ...given }: z.output<typeof ScopedStatement>,
+): Promise<CommitReceipt> {
+  if (scope === "team" && repeats !== undefined)
+    throw coreFault(
+      "invalid_input",
+      "repeats is for stored memories. Leave it out with the scope team.",
+    );
   const statement = await inheritTeamOrigin(to, given);
   if (scope !== "project") {
     requireScope(to.caller, statement.project);
@@ -44,7 +52,7 @@ export async function rememberInScope(
   const project = scope === "me" ? requirePersonalProject(to, statement.type) : statement.project;
   const receipt = await (scope === "team"
     ? rememberForTeam(to, statement)
-    : remember(to, { ...statement, project }));
+    : commitQuoted(to, { ...statement, project, repeats }));
   return flagReceipt(
     to,
     statement.project,

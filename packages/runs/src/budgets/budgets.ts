@@ -11,11 +11,16 @@ export interface BudgetLimits {
   readonly keys?: Readonly<Record<string, number>>;
   readonly perEndUser?: number;
   readonly perRun?: number;
-  /** For all the runs that schedules start, together. 500,000 by default. */
+  /** For scheduled runs and background extraction, together. 500,000 by default. */
   readonly unattended?: number;
+  /** The part of `unattended` that extracting facts may take. 200,000 by default, and 0 turns it off. */
+  readonly extraction?: number;
   /** How long a spent token counts against its limits. A day by default. */
   readonly hours?: number;
 }
+
+/** A budget for work that no person is waiting on, whoever's it is. */
+export type SharedBudget = "unattended" | "extraction";
 
 export interface Budget {
   /** What the tightest limit has left. Requests that are under way are not counted yet. */
@@ -28,7 +33,7 @@ export interface Budget {
 export interface Budgets {
   readonly part: StorePart;
   /** Reads what a caller and its run have left. Undefined if no limit applies. */
-  open(caller: Caller, run?: string, isUnattended?: boolean): Promise<Budget | undefined>;
+  open(caller: Caller, run?: string, shared?: readonly SharedBudget[]): Promise<Budget | undefined>;
   /** The largest share of its limit that any key, any end user or the schedules have used. */
   fullest(): Promise<number | undefined>;
 }
@@ -77,7 +82,15 @@ const SKEW_MS = 60_000;
 /** Builds token budgets that every process on the database shares. Migrate their `part` first. */
 export function createBudgets(
   { database, spool, now }: { database: Database; spool?: Spool; now: Clock },
-  { perKey, keys = {}, perEndUser, perRun, unattended = 500_000, hours = 24 }: BudgetLimits = {},
+  {
+    perKey,
+    keys = {},
+    perEndUser,
+    perRun,
+    unattended = 500_000,
+    extraction = 200_000,
+    hours = 24,
+  }: BudgetLimits = {},
 ): Budgets {
   const computeExpiry = () => now() + Math.ceil(hours * 3_600_000);
   let sweptAt = 0;
@@ -114,7 +127,7 @@ export function createBudgets(
       return shares.length > 0 ? shares.reduce((a, b) => Math.max(a, b)) : undefined;
     },
 
-    async open({ keyId, onBehalfOf, binding, entityId }, run, isUnattended) {
+    async open({ keyId, onBehalfOf, binding, entityId }, run, shared = []) {
       const limits = new Map<string, number>();
       const keyLimit = keyId === undefined ? undefined : (keys[keyId] ?? perKey);
       if (keyId && keyLimit !== undefined) limits.set(keyId, keyLimit);
@@ -122,7 +135,7 @@ export function createBudgets(
       if (person !== undefined && perEndUser !== undefined)
         limits.set(deriveId("who", keyId ?? "", person), perEndUser);
       if (run && perRun !== undefined) limits.set(run, perRun);
-      if (isUnattended) limits.set("unattended", unattended);
+      for (const name of shared) limits.set(name, { unattended, extraction }[name]);
       if (limits.size === 0) return undefined;
 
       const select = () =>

@@ -5,7 +5,7 @@ import { estimateRequestTokens, parseUsage } from "@keelson/inference";
 import { ModelAnswered } from "../events.js";
 import { draftUsageCopy } from "../reports/keep-usage.js";
 import type { Run, RunStores } from "../run.js";
-import type { Budgets } from "./budgets.js";
+import type { Budgets, SharedBudget } from "./budgets.js";
 
 export interface SpendingDeps extends RunStores {
   readonly budgets: Budgets;
@@ -15,8 +15,8 @@ export interface SpendingDeps extends RunStores {
 export interface Spender {
   readonly caller: Caller;
   readonly run: Pick<Run, "id" | "project">;
-  /** A schedule started the run. */
-  readonly isUnattended?: boolean;
+  /** The budgets that it draws on beside the caller's own. */
+  readonly shared?: readonly SharedBudget[];
 }
 
 /** Adds input and output tokens. */
@@ -35,11 +35,11 @@ export const countTokensUsed = (
  */
 export async function completeWithinBudget(
   deps: SpendingDeps,
-  { caller, run, isUnattended }: Spender,
+  { caller, run, shared }: Spender,
   model: ChatEngine,
   request: ChatRequest,
 ) {
-  const budget = await deps.budgets.open(caller, run.id, isUnattended);
+  const budget = await deps.budgets.open(caller, run.id, shared);
   request.signal?.throwIfAborted();
 
   function charge(outcome: "answered" | "cancelled", reply: Partial<ChatReply> = {}) {

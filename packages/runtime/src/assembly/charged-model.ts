@@ -1,6 +1,6 @@
 import type { Caller } from "@keelson/core-contracts";
 import type { ChatEngine } from "@keelson/inference";
-import { completeWithinBudget, type SpendingDeps } from "@keelson/runs";
+import { type Budgets, completeWithinBudget, type SpendingDeps } from "@keelson/runs";
 
 /** The model for one piece of work that is no run, such as a question or a summary, with its usage charged to the caller. */
 export function createChargedModel(
@@ -8,7 +8,8 @@ export function createChargedModel(
   model: ChatEngine,
   caller: Caller,
   project: string,
+  shared?: Parameters<Budgets["open"]>[2],
 ): ChatEngine {
-  const spender = { caller, run: { id: deps.ids("run"), project } };
+  const spender = { caller, run: { id: deps.ids("run"), project }, shared };
   return { ...model, complete: (request) => completeWithinBudget(deps, spender, model, request) };
 }

@@ -35,6 +35,7 @@ export const BudgetsSection = z
       ),
     perEndUser: tokens,
     unattended: tokens,
+    extraction: tokens,
     perRun: tokens,
     hours: z.number().positive().max(8784),
   })

@@ -13,6 +13,7 @@ export interface BackgroundDeps {
   readonly stores: Stores;
   readonly entities: Pick<EntityGraph, "activity">;
   readonly embedding?: EmbeddingWork;
+  readonly extraction?: { readonly follower: Follower };
   readonly schedules: Schedules;
   readonly learning: LearningDeps;
   /** The latest error of each follower that is failing, by name. */
@@ -25,6 +26,7 @@ export function startBackground({
   stores,
   entities,
   embedding,
+  extraction,
   schedules,
   learning,
   followerErrors,
@@ -56,6 +58,7 @@ export function startBackground({
     // Readers catch this projection up themselves, so following it only shortens their wait.
     follow(entities.activity, 5000),
     ...(learning.learns ? [follow(createLearner(learning), 5000)] : []),
+    ...(extraction ? [follow(extraction.follower, 5000)] : []),
   ];
   let isPrepared = false;
   async function prepare() {

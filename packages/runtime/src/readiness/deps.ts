@@ -2,7 +2,7 @@ import type { Registry } from "@keelson/capabilities";
 import type { Checkpoint } from "@keelson/checkpoint";
 import type { DiagnosticsDeps } from "@keelson/diagnostics";
 import type { Providers, RoutedEngine } from "@keelson/inference";
-import type { LearningDeps } from "@keelson/learning";
+import type { Extraction, LearningDeps } from "@keelson/learning";
 import type { Memory } from "@keelson/memory";
 import type { Schedules } from "@keelson/workflows";
 import type { Stores } from "../assembly/stores.js";
@@ -19,6 +19,7 @@ export interface StatusDeps extends Stores {
   hasPolicy(): boolean;
   readonly schedules: Schedules;
   readonly learning: LearningDeps;
+  readonly extraction?: Extraction;
   readonly diagnostics: DiagnosticsDeps;
   /** The latest error of each follower that is failing, by name. */
   readonly followerErrors: ReadonlyMap<string, string>;

@@ -25,7 +25,7 @@ export async function checkReadiness(services: StatusDeps): Promise<Readiness> {
     checkSpool(services),
     checkFollowers(services),
     await checkSchedules(services),
-    checkLearning(services),
+    await checkLearning(services),
     checkModel(services),
     checkProviders(services),
     checkPolicy(services),
@@ -116,13 +116,17 @@ function checkFollowers({ config, followerErrors }: StatusDeps): Subsystem {
     : markDisabled("followers", "None runs here.");
 }
 
-function checkLearning({ learning }: StatusDeps): Subsystem {
-  return learning.learns
-    ? markReady(
+async function checkLearning({ learning, extraction }: StatusDeps): Promise<Subsystem> {
+  if (!learning.learns) return markDisabled("learning", "The configuration has learns: false.");
+  // If the database is down, `checkStorage` reports that.
+  const queue = await extraction?.inspect().catch(() => undefined);
+  const waiting = queue ? ` Messages that wait for the model: ${queue.waiting}.` : "";
+  return queue?.stopped
+    ? markDegraded("learning", `Extracting facts has stopped. ${queue.stopped}${waiting}`)
+    : markReady(
         "learning",
-        "From verified outcomes and conversations, in serve, mcp and keelson learn.",
-      )
-    : markDisabled("learning", "The configuration has learns: false.");
+        `From verified outcomes and conversations, in serve, mcp and keelson learn.${waiting}`,
+      );
 }
 
 function checkModel({ model }: StatusDeps): Subsystem {

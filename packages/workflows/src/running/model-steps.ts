@@ -35,7 +35,7 @@ async function askModel<Proposal>(
     const signal = AbortSignal.any([frame.interrupted, suspension.signal]);
     const meter = createMeteredModel(
       deps,
-      { caller, run, isUnattended: schedule !== undefined },
+      { caller, run, shared: schedule === undefined ? [] : ["unattended"] },
       async (request) => {
         const needed =
           state.spent.tokens +
