@@ -5,7 +5,7 @@ import { TOKEN } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { toLines, writeClaudeSession, writeCodexSession } from "../support/client-sessions.ts";
 import { engines, sqlite } from "../support/engines.ts";
-import { openKeelson, redact } from "../support/keelson.ts";
+import { aRun, openKeelson, redact } from "../support/keelson.ts";
 import { createDisk } from "../support/repositories.ts";
 
 const FIX = {
@@ -327,16 +327,43 @@ describe("a Codex session", () => {
     expect(await listSaid()).toEqual([]);
   });
 
+  it("is followed from where it was last read, under the ids that an import gives", async () => {
+    const { load, session, keelson, listSaid, put, at } = await start();
+    const turns = [
+      { prompt: "Ask<private> about Zorblax</private>." },
+      { prompt: "Who?", reply: "Zorblax." },
+    ];
+    for (const count of [1, 2]) {
+      put("in/a.jsonl", toLines(writeCodexSession(session, turns.slice(0, count)).lines));
+      const counts = await keelson.messagesFollow({ path: at("in/a.jsonl"), project: "shop" });
+      expect([counts.imported, counts.unchanged]).toEqual([{ messages: 2 }, {}]);
+    }
+    expect((await load({})).imported).toEqual({});
+    expect(await listSaid()).toEqual(["Ask.", "Done.", "Who?", "[private]."]);
+  });
+
   it("is found among the archived ones too, and the rest of Codex's folder stays out", async () => {
     const { load, session } = await start();
     const toRollout = (id) => writeCodexSession({ ...session, id }, [LINT]).lines;
     const counts = await load({
       "sessions/2026/05/01/rollout-a.jsonl": `${toLines(toRollout("a"))}{"timestamp":"20`,
+      "sessions/2026/05/01/rollout-crashed.jsonl": "\0\0\0",
       "archived_sessions/rollout-b.jsonl": toRollout("b"),
       "history.jsonl": [{ session_id: "a", ts: 1, text: "From any repository." }],
       "memories/MEMORY.md": "From any repository.",
       "worktrees/1/other/README.md": "From another repository.",
     });
     expect(counts).toMatchObject({ imported: { messages: 4, sessions: 2 }, projects: ["shop"] });
+    expect(Object.keys(counts.skipped).join()).toContain("rollout-crashed.jsonl:1");
   });
+});
+
+it("dates a recorded run by its time, unless it was stored without one", async () => {
+  const { load, keelson } = await start();
+  await load({ "runs.jsonl": [aRun("old", "Rain.")] });
+  const dated = ["old", "new"].map((id) => ({ ...aRun(id, "Rain."), time: "2026-05-01" }));
+
+  expect(await load({ "runs.jsonl": dated })).toMatchObject({ unchanged: { runs: 1 } });
+  const { runs } = await keelson.runsList();
+  expect(runs.find(({ ref }) => ref === "new").time).toBe("2026-05-01T00:00:00.000Z");
 });

@@ -1,4 +1,6 @@
+import { basename } from "node:path";
 import { coreFault, Fault, getErrorCode } from "@keelson/core-contracts";
+import { SESSION_NAME } from "./claude-code-folders.js";
 import { COMPRESSED_NAME } from "./decompress.js";
 import type { FoundFile } from "./find-files.js";
 import type { JsonRecord, RecordFormat } from "./format.js";
@@ -59,10 +61,15 @@ export async function recognise(
     // Reading it as a document will say what else is wrong with it.
     if (error instanceof Fault && isDocument) return { kind: "document" };
     if (isStray && error instanceof Fault) return UNKNOWN;
+    // One session that a crash has damaged must not keep all the others out.
+    if (!named && error instanceof Fault && isSessionName(basename(unpacked)))
+      return { kind: "skipped", reason: error.message.replace(/\.$/, "") };
     if (DATABASE_NAME.test(path) && isNotText(error)) throw createDatabaseFault(path);
     throw error;
   }
 }
+
+const isSessionName = (name: string) => SESSION_NAME.test(name) || /^(rollout|agent)-/.test(name);
 
 const isNotText = (error: unknown) =>
   error instanceof Fault && getErrorCode(error.cause) === "ERR_ENCODING_INVALID_ENCODED_DATA";

@@ -17,10 +17,7 @@ const Message = z.object({
   id: z.int(),
   type: z.literal("message"),
   /** In the exporting computer's zone, which is not given. Older exports have no other time. */
-  date: z.iso
-    .datetime({ local: true })
-    .transform((local) => Date.parse(`${local}Z`) / 1000)
-    .pipe(z.int().min(0)),
+  date: Text,
   date_unixtime: Seconds,
   edited_unixtime: Seconds,
   from: Text,
@@ -47,13 +44,15 @@ export function toBotMessage(chat: z.output<typeof Chat>, given: unknown) {
   const message = Message.safeParse(given).data;
   if (!message) return undefined;
   const { id, from, from_id: sender, forwarded_from: forwarded } = message;
+  const date = message.date_unixtime ?? Seconds.parse(Date.parse(`${message.date}Z`) / 1000);
+  if (date === undefined) return undefined;
   const parts = [message.text].flat().map((part) => {
     if (typeof part === "string") return part;
     return part.href ? `[${part.text}](${part.href})` : part.text;
   });
   return {
     message_id: id,
-    date: message.date_unixtime ?? message.date,
+    date,
     edit_date: message.edited_unixtime,
     chat: { id: chat.id, title: chat.name },
     from: { id: Number(sender.replace(/^\D+/, "")), username: sender, first_name: from },
