@@ -149,7 +149,9 @@ describe.each(engines)("a later statement on $name", (engine) => {
         .filter(({ role }) => !role)
         .map(({ text }) => text)
         .sort();
-    await memory.add("I live in Paris.", ana);
+    await memory.add("I live in Lyon.", ana);
+    const [paris] = await memory.add("I live in Paris.", ana);
+    expect(paris.replaces).toMatchObject([{ text: "I live in Lyon." }]);
     await memory.add("I live in Rome.", { endUser: "ben" });
     const [moved] = await say("Hello! I moved to Berlin.");
     for (const size of ["M", "L", "M"]) await say(`My size is ${size}.`);

@@ -18,11 +18,13 @@ import type { MemoryDeps } from "../deps.js";
 import { fillVectors } from "../embedding/fill-vectors.js";
 import { createMemory, type Memory } from "../memory.js";
 import { toRole } from "../model/messages.js";
+import { loadMemories } from "../model/records.js";
 import { createNotFoundFault, requireRecord } from "../model/visibility.js";
 import type { Item, RecallResult } from "../reading/item.js";
 import { listItems } from "../reading/list.js";
 import { readItems, toWholeHit } from "../reading/read-hits.js";
 import { recall } from "../reading/recall.js";
+import { toRelatedMemory } from "../reading/related.js";
 import { announceErasure } from "../redacting/announce-erasure.js";
 import { MAX_PASSES } from "../redacting/carry-out.js";
 import { chooseContent } from "../redacting/choose.js";
@@ -152,10 +154,13 @@ export async function openMemory(
       await writeInSteps(database, async (tx, size) => {
         const to = memory.joinTransaction(caller, tx);
         for (const statement of cleaned.splice(0, size)) {
-          const { id } = await rememberCleaned(to, statement, {});
+          const { id, replaced = [] } = await rememberCleaned(to, statement, {});
           if (!id) continue;
           const item = await get(to, id);
-          items.push(item);
+          const replaces = (await loadMemories(to, replaced)).map((old) =>
+            toRelatedMemory(to, old),
+          );
+          items.push(replaces.length > 0 ? { ...item, replaces } : item);
           if (statement.value.role) await learnFromEpisode(to, item, statement.value.people?.[0]);
         }
         return cleaned.length > 0;

@@ -66,7 +66,7 @@ export async function resolveVoice(
   return { voice: entityId, people: isFiled ? people : [...(people ?? []), name] };
 }
 
-type Voiced = Pick<MemoryBody, "voice" | "people">;
+type Voiced = Pick<MemoryBody, "text" | "voice" | "people">;
 
 /**
  * Returns a test of whether two statements are different people's, each about themselves. Such
@@ -80,7 +80,6 @@ export async function createVoiceComparer(from: ReadContext, all: readonly Voice
   const namesAnother = (a: Voiced, b: Voiced) =>
     a.people?.some((name) => !b.people?.map(facet.person).includes(facet.person(name))) ?? false;
   return (a: Voiced, b: Voiced) =>
-    a.voice !== undefined &&
-    b.voice !== undefined &&
-    (whose(a.voice) !== whose(b.voice) || (namesAnother(a, b) && namesAnother(b, a)));
+    (a.voice !== undefined && b.voice !== undefined && whose(a.voice) !== whose(b.voice)) ||
+    (namesAnother(a, b) && namesAnother(b, a) && isFirstPerson(a.text) && isFirstPerson(b.text));
 }

@@ -46,7 +46,7 @@ const IN_JEST = /^(?:\S+ ){0,2}(?:kidding|joking|jk)\b/i;
 const REPORTED =
   /\b(?:says|(?<!\bI )said|told (?:me|us)|claims|thinks|suggest(?:s|ed)|according to)\b/i;
 const ONE_OCCASION =
-  /\b(?:for now|right now|just now|for the (?:moment|time being|weekend|week|summer|winter|holidays?)|for (?:a|one|two|three|a few|\d+) (?:day|week|month|bit|while)s?|(?:this|that) (?:time|once|one)|just once|temporarily|temporary (?:address|number|rule|change)|tonight|tomorrow|until (?:\w+day|next|the end)|(?:for|in|on|with|during) (?:this|that|today's|the next|my next) (?!repo|project|code ?base|monorepo|team|company|account|machine)\w+)/i;
+  /\b(?:for now|right now|just now|for the (?:moment|time being|weekend|week|summer|winter|holidays?)|(?<!\b(?:ke(?:ep|pt)|retain|store|valid|last|cache|hold|wait)\w* .*)for (?:a|one|two|three|a few|\d+) (?:day|week|month|bit|while)s?|(?:this|that) (?:time|once|one)|just once|temporarily|temporary (?:address|number|rule|change)|tonight|tomorrow|until (?:\w+day|next|the end)|(?:for|in|on|with|during) (?:this|that|today's|the next|my next) (?!repo|project|code ?base|monorepo|team|company|account|machine)\w+)/i;
 /** These date a change, and limit anything else. */
 const THESE_DAYS = /\b(?:today|yesterday|this (?:week|weekend|morning|afternoon|sprint))\b/i;
 const CHANGED =

@@ -10,6 +10,29 @@ const toPairs = (lines: string) =>
 
 it.each(
   toPairs(`
+    Check-in closes after thirty minutes. => Check-in closes after 45 minutes.
+    Sessions time out after 15 minutes. => Sessions time out after an hour.
+    The cache holds 500 entries. => The cache holds 2,000 entries.
+    Backups run at 2am. => Backups run at 4am.
+    We keep logs for 30 days. => We keep logs for 90 days.
+    Logs are retained for up to 30 days. => Logs are retained for up to 7 days.
+    Pull requests need two approvals. => Pull requests need one approval.
+    Uploads are limited to 10 MB. => Uploads are limited to 25 MB.
+    Coverage must be at least 80%. => Coverage must be at least 90%.
+    Shipping costs $5. => Shipping costs $7.
+    The retro happens on Friday. => The retro happens on Monday.
+    Invoices go out weekly. => Invoices go out monthly.
+    The staging server is hosted in Frankfurt. => The staging server is hosted in Dublin.
+    The billing service is written in Python. => The billing service is written in Rust.
+    Secrets are stored in Vault. => Secrets are stored in Doppler.
+    The office is in Berlin. => The office is in Munich.
+    The orders service stores its data in Postgres. => The orders service stores its data in MongoDB.
+    Dark mode is enabled by default. => Dark mode is disabled by default.
+    Code review is required. => Code review is optional.
+    The repository is private. => The repository is public.
+    The admin API is exposed to the internet. => The admin API is not exposed to the internet.
+    We will use Postgres for the ledger. => We will use MySQL for the ledger.
+    Ana prefers tabs. => Ana prefers spaces.
     Always use pnpm for package management. => We moved to bun, so use bun from now on.
     Always use pnpm in this project. => we moved to bun, use that from now on
     always use pnpm => actually we're using bun now
@@ -217,6 +240,22 @@ it.each(
 
 it.each(
   toPairs(`
+    The pool has a minimum of 2 connections. => The pool has a maximum of 10 connections.
+    Worker 1 processes uploads. => Worker 2 processes uploads.
+    Server 1 crashed. => Server 2 crashed.
+    The build failed 3 times. => The build failed 4 times.
+    Ana bought 2 tickets. => Ana bought 3 tickets.
+    The form accepts 5 digits. => The form accepts 9 digits.
+    The plan comes in 10 seats. => The plan also comes in 20 seats.
+    Ana visits on Monday. => Ana visits on Friday.
+    Dentist on Monday. => Dentist on Friday.
+    Add 2 tests. => Add 3 tests.
+    The bug is in Parser. => The bug is in Lexer.
+    We have an office in Berlin. => We have an office in Munich.
+    The app works with Postgres. => The app works with MySQL.
+    The app runs on Linux. => The app runs on Windows.
+    Free users get 5 projects. => Paid users get 50 projects.
+    Staging is hosted in Frankfurt. => Production is hosted in Dublin.
     Always use pnpm. => Did we move to bun
     Always use pnpm. => We're moving to bun next quarter.
     Always use pnpm. => We should move to bun.

@@ -5,6 +5,7 @@ import type { MemoryBody } from "../model/kinds.js";
 import { canConflict } from "../model/labels.js";
 import { loadMemories, type StoredMemory } from "../model/records.js";
 import { isInScope } from "../model/visibility.js";
+import { isFirstPerson } from "../people/names.js";
 import { normaliseText } from "../text/sentences.js";
 import { isWordedAsRule } from "./classify-clause.js";
 import { compareStatements, listSearchWords, parseStatement } from "./compare-statements.js";
@@ -31,9 +32,16 @@ export interface Replacement {
   /** Those that it contradicts and cannot retire: someone else's, or ones that say more. */
   readonly contested: readonly StoredMemory[];
   isOwn(memory: StoredMemory): boolean;
+  /** Whether the two are different people's words, each about themselves. */
+  isAnothers(memory: StoredMemory): boolean;
 }
 
-export const NO_REPLACEMENT: Replacement = { replaced: [], contested: [], isOwn: () => false };
+export const NO_REPLACEMENT: Replacement = {
+  replaced: [],
+  contested: [],
+  isOwn: () => false,
+  isAnothers: () => false,
+};
 
 const MAX_COMPARED = 60;
 
@@ -50,7 +58,13 @@ export async function findReplacement(
 ): Promise<Replacement> {
   const isOwn = isStanding(said) && (await createOwnershipTest(from, said));
   if (!isOwn) return NO_REPLACEMENT;
-  const unchanged = { ...NO_REPLACEMENT, isOwn };
+  const isAnothers = (memory: StoredMemory) =>
+    said.endUser === undefined &&
+    [said, memory.body].every(
+      ({ text, witnesses }) => isFirstPerson(text) && witnesses.some(isPersonWitness),
+    ) &&
+    !isOwn(memory);
+  const unchanged = { ...NO_REPLACEMENT, isOwn, isAnothers };
   if (withdraws) return { ...unchanged, replaced: withdraws.filter(isOwn) };
   // What holds for a while leaves the standing rule to come back to.
   if (said.validUntil !== undefined) return unchanged;
@@ -106,6 +120,7 @@ export async function findReplacement(
     replacedBy: next && { id: next.memory.id, at: next.at },
     contested,
     isOwn,
+    isAnothers,
   };
 }
 

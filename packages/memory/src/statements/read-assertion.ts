@@ -48,6 +48,7 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
     /\b(?:ha(?:ve|s) )?(?:now )?(?:fully |completely |finally |all )?(?=(?:switched|moved|migrated)\b)|\bover (?=to\b)|\bdirectly\b|(?<=\bno) more\b/gi,
     "",
   ],
+  [/\ban? (?=(?:minute|hour|day|week|month|year)\b)(?<=(?:after|for|is|to) an? )/gi, "1 "],
   [/\badding\b/gi, "add"],
   [/\b(do|does|ca|wo)nt\b/gi, "$1n't"],
   [/\b(github|gitlab) (actions|ci)\b/gi, "$1-$2"],

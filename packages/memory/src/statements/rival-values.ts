@@ -10,11 +10,19 @@ import {
   selectAsserted,
   subtract,
 } from "./assertion-words.js";
+import { classifyPlace } from "./places.js";
 import type { Assertion } from "./read-assertion.js";
 
 /** Without one of these, or a word of change, a second value may only add to the first. */
 const SETS_VALUE =
   /\b(?:is|are|us(?:e|es|ing)|prefers?|should|must|decided|chose|targets?|limit|keep|indent|retry|write|deploys?|releases?|meets?|ships?|starts?|ends?|runs? (?:on|at|every)|listens?|expires?|costs?|have|has)\b|: | = /i;
+/** A subject and a verb in the present tense. */
+const DESCRIBES =
+  /^(?:(?:the|our|my) )?(?:\S+ ){1,3}?(?:\w+[^\Ws]s|need|time out|go out|get)\b|^\w+s \w+(?<!ed) /i;
+const ADDS_UP =
+  /\b(?:allow|support|accept|visit|offer|sell|know|work|test|open|come|meeting|appointment)s?\b|^(?:(?:the|our|my) )?(?:\S+ ){1,2}(?:\w+[^e]ed|took|bought|sent|got|made|paid|ran|spent)\b/i;
+/** Says where one thing is, or what it is made with. */
+const PLACED = /\b(?:is|are) (?:hosted|written|based|located|stored|kept|tracked) (?:in|on|at) /i;
 /** Something can be so on several days. */
 const ON_ANY_DAYS =
   /^I\b|\b(?:closed|open|off|available|busy|free|away|remote|home|works?|on call)\b/i;
@@ -35,7 +43,9 @@ export function givesOtherValue(later: Assertion, earlier: Assertion): boolean {
       (word) => isValue(word, words) && others.some(({ family }) => family === word.family),
     );
   const [values, old] = [selectRivals(added, gone, later), selectRivals(gone, added, earlier)];
-  const shared = said.filter((word) => has(held, word) && !GENERAL.has(word.term));
+  const shared = said.filter(
+    (word) => has(held, word) && (word.part === "subject" || !GENERAL.has(word.term)),
+  );
   if (values.length === 0 || old.length === 0)
     return (
       shared.length > 0 && givesOtherName(later, omitPurpose(added, []), omitPurpose(gone, []))
@@ -46,7 +56,8 @@ export function givesOtherValue(later: Assertion, earlier: Assertion): boolean {
   );
   if (shared.length === 0 && !values.every(isChoice)) return false;
   if (!isChange) {
-    if (!isRule(later) && !SETS_VALUE.test(text)) return false;
+    const isSetting = shared.length > 0 && DESCRIBES.test(text) && !ADDS_UP.test(text);
+    if (!isRule(later) && !isSetting && !SETS_VALUE.test(text)) return false;
     if (!isAmount && new Set(values.map(({ family }) => family)).size > 1) return false;
     if (old.length > values.length || (isAmount && old.filter(isNumber).length > 1)) return false;
     if (said.some(({ written }) => COLLECTING_VERBS.has(written)) && !isAmount) return false;
@@ -83,11 +94,15 @@ function isValue(word: ClaimWord, words: readonly ClaimWord[]): boolean {
   const previous = words[at - 1];
   const isDuration = [word, words[at + 1]].some((one) => one?.family === findFamily("hour"));
   if (word.part === "condition")
-    return isDuration && ["for", "after", previous?.written].includes(word.before);
+    return isDuration && ["for", "after", "to", previous?.written].includes(word.before);
   if (!isNumber(word)) return word.part !== "subject" || isChoice(word);
   const followsNoun = previous?.written === word.before && previous.part !== "verb";
   const isLimit = ["above", "below", "most", "least"].includes(word.before);
-  return word.part !== "subject" && (!followsNoun || isLimit || MEASURED.has(word.before));
+  const next = words[at + 1];
+  const hasUnit = at > 1 && next?.before === word.written && /s$|^[kmgt]b$/.test(next.written);
+  return (
+    word.part !== "subject" && (!followsNoun || hasUnit || isLimit || MEASURED.has(word.before))
+  );
 }
 
 /** "We switched to Datadog for alerts", after "We use Sentry for alerts". */
@@ -95,12 +110,15 @@ function givesOtherName(later: Assertion, added: readonly ClaimWord[], gone: rea
   const { isChange, text } = later.clause;
   const [first, old] = [added[0], gone[0]];
   if (!first || !old || !isOnePhrase(added) || !isOnePhrase(gone)) return false;
-  if (!isChange && !isRule(later)) return false;
   if ([first, old].some(({ part, isCase }) => part !== "predicate" || isCase)) return false;
   const follow = (leads: RegExp) => leads.test(first.before) && leads.test(old.before);
   const isOneWord = added.length + gone.length === 2;
   const areNames = [first, old].every(({ isName }) => isName);
 
+  const arePlaces =
+    /\bis in /.test(text) && [first, old].every(({ written }) => classifyPlace(written) === "city");
+  if ((PLACED.test(text) || arePlaces) && follow(/^(?:in|on|at)$/) && areNames) return true;
+  if (!isChange && !isRule(later)) return false;
   if (isChange)
     return (
       (follow(/^(?:us(?:e|es|ing)|to|with)$/) && old.before !== "to" && (isOneWord || areNames)) ||

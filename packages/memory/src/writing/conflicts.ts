@@ -54,20 +54,22 @@ export async function findConflicts(
   const { hits = [] } = canConflict(type)
     ? await search(unbounded, { project, query: text, facets, ...overlapping, limit: 20 })
     : {};
-  const { replaced, replacedBy, contested, isOwn } = replacement;
+  const { replaced, replacedBy, contested, isOwn, isAnothers } = replacement;
   const idsIn = (memories: readonly StoredMemory[]) => memories.map(({ id }) => id);
   const settled = [replaces, replacedBy?.id, ...idsIn(replaced)];
   const similar = await loadMemories(from, [...toIds(hits), ...idsIn(contested)]);
   const areApart = await createVoiceComparer(from, [claim, ...similar.map(({ body }) => body)]);
   const parsed = readClaim(text);
-  const all = similar.filter(
-    ({ id, body }) =>
-      !settled.includes(id) &&
-      body.endUser === endUser &&
-      !areApart(claim, body) &&
-      canConflict(body.type) &&
-      (idsIn(contested).includes(id) || areAtOdds(parsed, readClaim(body.text))),
-  );
+  const all = similar
+    .filter((memory) => !isAnothers(memory))
+    .filter(
+      ({ id, body }) =>
+        !settled.includes(id) &&
+        body.endUser === endUser &&
+        !areApart(claim, body) &&
+        canConflict(body.type) &&
+        (idsIn(contested).includes(id) || areAtOdds(parsed, readClaim(body.text))),
+    );
   const visible = all.filter((memory) => isInScope(from.caller, memory));
   return {
     ids: idsIn(all),
