@@ -11,6 +11,13 @@ import { createServer, type ServerOptions } from "./server.js";
 
 const MAX_MESSAGE_MIB = 10;
 
+/** The coding clients whose instruction files a brief need not repeat, by the names that they give. */
+const CLIENTS = new Map([
+  ["claude-code", "claude-code"],
+  ["codex-mcp-client", "codex"],
+  ["gemini-cli-mcp-client", "gemini"],
+]);
+
 /** The settings of `serveStdio`. */
 export interface StdioOptions extends ServerOptions {
   readonly input: Readable;
@@ -38,7 +45,13 @@ export async function serveStdio(keelson: Keelson, options: StdioOptions): Promi
   async function identify() {
     if (folder === undefined) root ??= readFirstRoot(server);
     const within = folder ?? (await root) ?? process.cwd();
-    return { caller: await keelson.host.identify(credential, { folder: within }), folder: within };
+    const caller = await keelson.host.identify(credential, { folder: within });
+    const name = CLIENTS.get(server.getClientVersion()?.name ?? "");
+    const workplace = caller.workplace && {
+      ...caller.workplace,
+      client: name ? { name } : undefined,
+    };
+    return { caller: { ...caller, workplace }, folder: within };
   }
   const { server, settled, close } = createServer(keelson, identify, options);
   let isOverrun = false;

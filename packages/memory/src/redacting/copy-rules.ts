@@ -1,3 +1,4 @@
+import { isPersonalProject } from "@keelson/core-contracts";
 import { z } from "zod";
 import { normaliseText } from "../text/sentences.js";
 import type { Attribution } from "./attribution.js";
@@ -77,7 +78,9 @@ export function createCopyJudge() {
         return "someone_else";
     }
     if (haveDifferentSpeakers(item, source)) return "someone_else";
-    if (item.project !== source.project) return "other_project";
+    // A personal memory is read in every project, so its words pass to and from them all.
+    const isReadTogether = isPersonalProject(item.project) !== isPersonalProject(source.project);
+    if (item.project !== source.project && !isReadTogether) return "other_project";
     if (isNamed) return undefined;
 
     if (isSpoken(source) && item.recordedAt < source.recordedAt) return "not_chosen";

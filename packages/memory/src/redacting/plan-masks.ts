@@ -1,4 +1,9 @@
-import { listMaskableTexts, maskContent, type TextMask } from "@keelson/core-contracts";
+import {
+  isPersonalProject,
+  listMaskableTexts,
+  maskContent,
+  type TextMask,
+} from "@keelson/core-contracts";
 import { splitPassages } from "../indexing/passages.js";
 import { splitSentences } from "../text/sentences.js";
 import { type Attribution, type Attributor, isConfiguration } from "./attribution.js";
@@ -118,7 +123,8 @@ export function createMaskPlanner(
     { masked, kept }: { masked: Map<string, MaskedRecord>; kept: Map<string, KeptRecord> },
   ) {
     const { id, stream = id, project, content } = item;
-    const isElsewhere = project !== (request.project ?? project);
+    const isRecalledHere = words !== undefined && isPersonalProject(project);
+    const isElsewhere = project !== (request.project ?? project) && !isRecalledHere;
     const keep = (reason: KeptReason, excerpt: string) => {
       const key = item.kind === "run" ? stream : id;
       if (!kept.get(key)?.excerpt)

@@ -21,6 +21,7 @@ export const ItemLabels = ({ item }: { item: MemoryItem }) => (
     {[
       item.speaker ?? item.saidBy?.name ?? item.role,
       item.ref,
+      item.scope === "me" ? "all your projects" : undefined,
       item.domain,
       item.endUser && `for ${item.endUser}`,
     ].map((label) => label && <bdi>{label}</bdi>)}
@@ -43,6 +44,11 @@ export const ItemCard = ({ item, isLinked = true }: { item: MemoryItem; isLinked
         Conflicts with <Mention {...other} />
       </p>
     ))}
+    {item.overriddenBy && (
+      <p class="mark">
+        Overridden here by <Mention {...item.overriddenBy} />
+      </p>
+    )}
     {item.outdated && (
       <p class="mark">
         Outdated by <Mention {...item.outdated} />
