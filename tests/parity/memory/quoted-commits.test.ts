@@ -107,6 +107,24 @@ describe.each(engines)("an agent that quotes the user on $name", (engine) => {
     expect(await texts()).toEqual([rule]);
   });
 
+  it("cannot do away with the person's sentence once that has replaced their rule", async () => {
+    const { keelson, agent, say, supersede, texts } = await openWork(engine);
+    const [old, later] = [
+      await keelson.remember({ text: "Ich wohne in Köln." }),
+      "Ich wohne in Wien.",
+    ];
+    await say(later);
+    const { id } = await supersede(old.id, later);
+
+    for (const action of ["forget", "expire"])
+      expect(await agent.manage({ action, ids: [id] })).toMatchObject({ outcome: "rejected" });
+    for (const action of ["correct", "supersede"])
+      expect(await agent.correct({ id, action, text: `Ich wohne in ${action}.` })).toMatchObject({
+        outcome: "review_required",
+      });
+    expect(await texts()).toEqual([later]);
+  });
+
   it("cannot retire a statement by older words, a colleague's or an agent's", async () => {
     const { keelson, agent, add, say, supersede, texts } = await openWork(engine);
     await say("Ich wohne in Bonn.");

@@ -15,6 +15,10 @@ export const Witness = z.strictObject({
 });
 export type Witness = z.infer<typeof Witness>;
 
+/** Whether only a person may retire a memory: it is trusted, or is in a trusted person's own words. */
+export const isProtected = ({ origin, body }: { origin: Origin; body: { witnesses: Witness[] } }) =>
+  isTrustedOrigin(origin) || isTrustedOrigin(body.witnesses[0]?.heard ?? origin);
+
 /** Enough to tell a lone claim from a well-known one, without a revision for every repeat. */
 export const MAX_WITNESSES = 20;
 const DAY_MS = 86_400_000;

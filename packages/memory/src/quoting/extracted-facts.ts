@@ -1,6 +1,5 @@
 import {
   highestSensitivity,
-  isTrustedOrigin,
   isWithinCeiling,
   type Sensitivity,
   weakestOrigin,
@@ -8,6 +7,7 @@ import {
 import type { ReadContext, WriteContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
+import { isProtected } from "../knowing/witnesses.js";
 import { canConflict, type MemoryType, SENSITIVE_DOMAINS } from "../model/labels.js";
 import { loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
 import { findSpeakersProject } from "../scopes/personal-statements.js";
@@ -132,8 +132,8 @@ async function storeFact(to: WriteContext, fact: ExtractedFact, isKnown: boolean
   if (isKnown) return { unlearned: "known" } as const;
 
   const isRepeat = old && repeats && mayRepeat(text, old.body.text);
-  // Replacing a trusted memory waits for review. Any other would go at once, so it must be a model's own.
-  const mayReplace = isChange && (isPersons ? isTrustedOrigin(old.origin) : words.arePlain);
+  // Replacing a protected memory waits for review. Any other would go at once, so it must be a model's own.
+  const mayReplace = isChange && (isPersons ? isProtected(old) : words.arePlain);
   return rememberHeard(
     to,
     { ...words.message, origin: words.origin },

@@ -10,6 +10,7 @@ import {
 import { z } from "zod";
 import type { WriteContext } from "../deps.js";
 import { createPersonRequiredFault, memoryFault } from "../faults.js";
+import { isProtected } from "../knowing/witnesses.js";
 import type { WriteReceipt } from "../model/receipt.js";
 import type { StoredMemory } from "../model/records.js";
 import { createNotFoundFault, isReadable, mayReview } from "../model/visibility.js";
@@ -170,7 +171,7 @@ async function reword(
   }
   const trust = {
     project: memory.project,
-    changesTrusted: isTrustedOrigin(memory.origin),
+    changesTrusted: isProtected(memory),
     conflictsWithTrusted: conflicts.withTrusted,
   };
   if (

@@ -1,6 +1,7 @@
 import { isTrustedOrigin } from "@keelson/core-contracts";
 import type { WriteContext } from "../deps.js";
 import { createPersonRequiredFault } from "../faults.js";
+import { isProtected } from "../knowing/witnesses.js";
 import { describesProject } from "../model/labels.js";
 import type { StoredMemory, StoredSource } from "../model/records.js";
 import { isAuthor, mayReview } from "../model/visibility.js";
@@ -53,13 +54,13 @@ export function mayRetire(
   memory: StoredMemory,
   action: "forget" | "expire",
 ) {
-  const { status, origin, body } = memory;
+  const { status, body } = memory;
   if (mayReview(caller) || isOwnPersonalProject(caller, memory.project)) return true;
   if (status === "candidate" || status === "rejected") {
     return status === "candidate" && isAuthor(caller, memory);
   }
   if (action === "expire" && body.type === "open_loop") return true;
-  return !isTrustedOrigin(origin) && !describesProject(body.type);
+  return !isProtected(memory) && !describesProject(body.type);
 }
 
 async function manageSource(

@@ -4,7 +4,7 @@ import { lockProjects, type ReadContext, type WriteContext } from "../deps.js";
 import { memoryFault } from "../faults.js";
 import { facet } from "../indexing/facets.js";
 import { browseMemories } from "../indexing/find.js";
-import type { Witness } from "../knowing/witnesses.js";
+import { isProtected, type Witness } from "../knowing/witnesses.js";
 import { resolveAudience, resolveLearnedAudience } from "../model/audience.js";
 import type { MemoryBody } from "../model/kinds.js";
 import { describesProject } from "../model/labels.js";
@@ -195,7 +195,7 @@ export async function draftMemory(
   // A message can be learned from after one that was said later.
   const at = replaces && saidAt !== undefined ? findTimeSaid(replaces.body) : -Infinity;
   const replacedBy = replaces && at > validFrom ? { id: replaces.id, at } : replacement.replacedBy;
-  const changesTrusted = replaces !== undefined && !replacedBy && isTrustedOrigin(replaces.origin);
+  const changesTrusted = replaces !== undefined && !replacedBy && isProtected(replaces);
   const write = {
     project,
     type,
