@@ -1,8 +1,10 @@
 import { isPermitted, isWithinCeiling, OWNER, Sensitivity } from "@keelson/core-contracts";
+import { toRecordedRunId } from "@keelson/runs";
 import { catalogue, definePolicy, scriptedEngine } from "@keelson/runtime";
 import { conceptEmbedder } from "@keelson/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { aSession, bash, importSessions } from "../support/coding.ts";
 import { engines } from "../support/engines.ts";
 import { anEvent } from "../support/history.ts";
 import { openKeelson } from "../support/keelson.ts";
@@ -21,6 +23,7 @@ const anItem = fc.record({
     "note",
     "message",
     "run",
+    "work",
     "hold",
     "event",
   ),
@@ -48,6 +51,7 @@ const PROBES = {
   recall: ({ project }) => [
     { project, query: QUERY, limit: 100 },
     { project, query: QUERY, asOf: "2999-01-01" },
+    { project, query: "which commands failed recently?" },
   ],
   trace: () => [{}],
   resume: ({ project }) => [{ project }],
@@ -211,7 +215,16 @@ async function fill(keelson, proposer, items, named) {
         sensitivity: "internal",
         endUser: undefined,
       });
-    else if (how === "hold") {
+    else if (how === "work") {
+      const session = aSession(
+        text,
+        "2026-03-02T10:00:00Z",
+        text,
+        bash(`deploy "${text}"`, "Exit code 1"),
+      );
+      await importSessions(keelson, [session], { ...labels, project });
+      add(toRecordedRunId(project, text), text, { endUser: undefined });
+    } else if (how === "hold") {
       const conversation = keelson.gate.conversation(OWNER, {
         entrance: "test",
         conversation: text,

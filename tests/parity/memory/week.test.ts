@@ -182,9 +182,12 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
   await keelson.approve({ id: (await calling("send", SECRET)).hold, always: true });
   for (const name of ["mail", "ticket"]) await calling(name);
 
-  // So has a past session that is imported: in a prompt, a call and its result.
+  // So has a past session that is imported: in a prompt, a call, its result and its record of work.
   const past = { id: "past", cwd: "/gone/shop", from: "2026-03-01T10:00:00Z" };
-  const steps = [{ command: `grep "${SECRET}" tickets`, output: SECRET }];
+  const steps = [
+    { command: `grep "${SECRET}" tickets`, output: SECRET },
+    { command: `refund "${SECRET}"`, output: `error: ${SECRET}`, code: 1 },
+  ];
   const { lines } = writeCodexSession(past, [{ prompt: SECRET, steps }]);
   const folder = tempFolder({ "past.jsonl": toLines(lines) });
   expect((await keelson.import({ path: folder, project: "default" })).imported.sessions).toBe(1);

@@ -242,6 +242,18 @@ describe.each(engines)("records of work on $name", (engine) => {
       expect((await keelson.resume()).text).not.toMatch(/one\.ts|three\.ts/);
     });
 
+    it("are made, when a conversation starts, for earlier ones that no hook noted", async () => {
+      const { keelson, recall } = await openWeek({ policy });
+      for (const name of ["a", "b", "c", "d", "e"])
+        await openClient(keelson, name).call(edit(`old-${name}.ts`));
+      await keelson.host.noteWork(OWNER, {
+        conversation: "new",
+        folder: "/code/shop",
+        isStarting: true,
+      });
+      expect(await recall("when did we change old-a.ts?")).toMatchObject([{ conversation: "a" }]);
+    });
+
     it("vouch for no value in a later conversation", async () => {
       const { keelson, recall } = await openWeek({ policy });
       const first = openClient(keelson, "first");

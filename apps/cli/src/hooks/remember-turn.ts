@@ -19,7 +19,7 @@ export async function captureTurn(
   if (hook.hooks.turnsFrom === "transcript") {
     if (phase === "prompt" || !transcript) return;
     if (reply) await waitForReply(transcript, reply);
-    if (existsSync(transcript)) await store({ path: transcript });
+    if (existsSync(transcript)) await store({ path: transcript, recordsCalls: true });
     return;
   }
 
@@ -28,9 +28,14 @@ export async function captureTurn(
   echoes.hear(prompt ?? "");
   const [role, content] =
     phase === "prompt" ? ["user", typed] : ["assistant", echoes.remove(reply ?? "")];
-  if (!content.trim() || !conversation) return;
-  const id = turn ? deriveTurnMessageId(conversation, turn, { role, content }) : hook.id;
-  await store({ conversation, messages: [{ id, role, content }] });
+  if (content.trim() && conversation) {
+    const id = turn ? deriveTurnMessageId(conversation, turn, { role, content }) : hook.id;
+    await store({ conversation, messages: [{ id, role, content }] });
+  }
+  // Where no hook sees Codex's calls, its rollout has them for the record of work.
+  const needsCalls = hook.name === "codex" && !hook.gate && phase === "reply";
+  if (needsCalls && transcript && existsSync(transcript))
+    await store({ path: transcript, recordsCalls: true });
 }
 
 /** Claude Code says that a turn has ended a moment before its last reply reaches the transcript. */

@@ -94,16 +94,16 @@ export async function ask(
     undefined,
     () => usesMemory && answerFromRecall(deps, asking, !(eventsFirst && understood.asksQuantity)),
   ];
+  const work = usesMemory ? await answerFromWork(deps, asking) : {};
   // What was left open is both the open loops and what the last conversations did not finish.
-  async function addWork(state?: TierAnswer) {
-    const work = state && (await answerFromWork(deps, asking));
-    return state && { ...state, claims: [...state.claims, ...(work?.claims ?? [])] };
-  }
+  const addWork = (state?: TierAnswer) =>
+    state && { ...state, claims: [...state.claims, ...(work.found?.claims ?? [])] };
   const local: LocalStep[] = [
     ["context", () => only !== "events" && answerFromContext(asking, context)],
     ["state", () => usesMemory && answerFromState(deps, asking).then(addWork)],
-    ["history", () => usesMemory && answerFromWork(deps, asking)],
+    ["history", async () => work.found],
     ...(eventsFirst ? [events, recall] : [recall, events]),
+    ["history", async () => work.otherwise],
   ];
   for (const [tier, look] of local) {
     const found = await look();

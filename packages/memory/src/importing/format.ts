@@ -25,7 +25,7 @@ export interface ImportContext extends ReadContext {
   readonly isHeard?: boolean;
   /** Set if a transcript is being read from where an earlier reading stopped. */
   readonly log?: FollowedLog;
-  /** Takes what was said and done in coding sessions. It is absent where hooks journal that themselves. */
+  /** Takes what was said and done in coding sessions. It is absent where only messages are wanted. */
   readonly sessions?: SessionSink;
   readonly senders?: readonly string[];
   readonly asEndUsers?: boolean;

@@ -61,7 +61,7 @@ export interface Importer extends Partial<Pick<OperationContext, "signal" | "onP
   readonly formats: readonly RecordFormat[];
   readonly workplaceOf?: (folder: string) => Workplace;
   readonly isHeard?: boolean;
-  /** With `isHeard`: no hook journals the client's calls, so they are taken from its transcript. */
+  /** With `isHeard`: calls that no hook has journaled are taken from the transcript. */
   readonly recordsCalls?: boolean;
 }
 

@@ -19,7 +19,7 @@ export const readOperations = {
     name: "recall",
     tool: "recall",
     summary:
-      "Find the memories, passages and messages that bear on a question, with their origins.",
+      "Find the memories, passages, messages and past work that bear on a question, with their origins.",
     ...reads,
     input: RecallRequest,
     output: RecallResponse,

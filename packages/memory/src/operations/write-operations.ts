@@ -70,11 +70,22 @@ export const writeOperations = {
     local: true,
     input: ImportRequest.pick({ path: true, sensitivity: true }).extend({
       project: Statement.shape.project,
+      recordsCalls: z
+        .boolean()
+        .optional()
+        .describe("If no hook journals its calls, also keep what their record of work needs."),
     }),
     output: ImportCounts,
-    run({ memory, caller, signal, onProgress }, request) {
+    run({ memory, caller, signal, onProgress }, { recordsCalls, ...request }) {
       requireStorable(caller, request);
-      const importer = { ...memory, formats: CLIENT_FORMATS, isHeard: true, signal, onProgress };
+      const importer = {
+        ...memory,
+        formats: CLIENT_FORMATS,
+        isHeard: true,
+        recordsCalls,
+        signal,
+        onProgress,
+      };
       return importPath(memory.readAs(caller), importer, request);
     },
   }),

@@ -1,3 +1,4 @@
+import { analyse } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { type Failure, findPurpose, isLeftFailing } from "./failures.js";
 import { matchTopic } from "./match-topic.js";
@@ -66,7 +67,7 @@ export async function chooseRecords(
   { asking, now }: { asking?: string; now: number },
 ): Promise<RecordChoice | undefined> {
   const { aspect, conversation, period, topic, names } = question;
-  const named = chooseByName(question, all);
+  const named = await chooseByName(from, question, all);
   if (named) return named;
 
   if (conversation === "current") {
@@ -84,7 +85,7 @@ export async function chooseRecords(
       : older.slice(0, RECENT).filter((record) => hasAspect(question, record));
     return { records: [last, ...next.slice(0, 1)] };
   }
-  if (names.some(isNameShaped) && topic.length === 0) return undefined;
+  if (topic.length === 0 && (names.some(isNameShaped) || !question.isAboutDeeds)) return undefined;
 
   const fitting = all.filter((record) => hasAspect(question, record));
   if (topic.length > 0) {
@@ -93,7 +94,7 @@ export async function chooseRecords(
     const withAspect = about.filter((record) => fitting.includes(record));
     const isWeak = (aspect === "changes" || aspect === "summary") && !period;
     if (best) return { records: [...new Set([...withAspect.slice(0, 2), best])], isGuess: isWeak };
-    if (!period || topic.length > 1) return undefined;
+    if (!period) return undefined;
     return { records: fitting, isList: true, isGuess: true };
   }
   if (period) return { records: fitting.length > 0 ? fitting : all, isList: true };
@@ -109,14 +110,16 @@ export async function chooseRecords(
   const mended = fitting.filter(({ failures }) =>
     failures.some((failure) => failure.passed && isAskedFailure(question, failure)),
   );
-  const records = aspect === "failures" ? [...fitting.slice(0, 1), ...mended] : fitting;
+  const records =
+    aspect === "failures" && question.asksForFix ? [...mended.slice(0, 1), ...fitting] : fitting;
   return records.length > 0 ? { records: [...new Set(records)].slice(0, 2) } : undefined;
 }
 
-function chooseByName(
+async function chooseByName(
+  from: ReadContext,
   question: WorkQuestion,
   all: readonly WorkRecord[],
-): RecordChoice | undefined {
+): Promise<RecordChoice | undefined> {
   const { aspect, names, topic } = question;
   const withCommit = all.filter(({ commits }) =>
     commits.some(({ hash }) => isNamedCommit(question, hash)),
@@ -130,7 +133,20 @@ function chooseByName(
   // A word such as README names a file only if the question is about nothing else.
   if (withFile.length > 0 && (names.some(isNameShaped) || topic.length <= 3) && aspect !== "open") {
     const both = withFile.filter((record) => onBranch.includes(record));
-    return { records: (both.length > 0 ? both : withFile).slice(0, 3) };
+    // The file may only help to say which work is meant, as in "making settings.json strict".
+    const about =
+      topic.length > 1
+        ? matchTopic(
+            [...topic, ...names.flatMap(analyse)],
+            all,
+            await readRequests(from, all),
+          ).slice(0, 1)
+        : [];
+    const latest = both.length > 0 ? both : withFile;
+    const records = about.some((record) => latest.includes(record))
+      ? [...about, ...latest]
+      : [...latest.slice(0, 1), ...about, ...latest];
+    return { records: [...new Set(records)].slice(0, 3) };
   }
   if (onBranch.length === 0) return undefined;
   const fitting = onBranch.filter((record) => hasAspect(question, record));

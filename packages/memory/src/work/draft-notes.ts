@@ -43,7 +43,7 @@ export function readNote(event: JournalEvent | undefined): LabelledNote | undefi
 const CODING_CLIENTS = ["claude-code", "codex", "gemini", "cursor", "vscode"];
 
 /** Whether a run is one that hooks recorded or that was imported, and is no customer's. */
-export function mayHoldWork(start: JournalEvent | undefined): start is JournalEvent {
+export function mayHoldWork(start: JournalEvent | undefined): boolean {
   const { entrance = "", ref, endUser } = payloadOf(RunStarted, start) ?? {};
   return endUser === undefined && (ref !== undefined || CODING_CLIENTS.includes(entrance));
 }
@@ -64,7 +64,7 @@ export async function draftNotes(
 ): Promise<LabelledNote[]> {
   const { journal, reader } = from;
   const [start] = (await journal.query(reader, FULL_GRANT, { stream: run, limit: 1 })).items;
-  if (!mayHoldWork(start)) return [];
+  if (!start || !mayHoldWork(start)) return [];
   const { conversation, entrance } = payloadOf(RunStarted, start) ?? {};
   const newest = { stream: run, types: [WorkNoted.type], order: "newest", limit: 1 } as const;
   const last = readNote((await journal.query(reader, FULL_GRANT, newest)).items[0]);

@@ -1,4 +1,4 @@
-import { extractContentTerms } from "@keelson/retrieval";
+import { analyse } from "@keelson/retrieval";
 import type { Requests } from "./read-words.js";
 import type { WorkRecord } from "./record.js";
 
@@ -26,7 +26,7 @@ export function matchTopic(
     ] as const;
     const terms = fields.map(([weight, texts]) => ({
       weight,
-      terms: new Set(extractContentTerms(texts.join("\n"))),
+      terms: new Set(analyse(texts.join("\n"))),
     }));
     return {
       record,

@@ -1,24 +1,31 @@
-import { analyse, extractKeyTerms, readPeriods, type TimePeriod } from "@keelson/retrieval";
+import {
+  analyse,
+  extractKeyTerms,
+  readPeriods,
+  splitWords,
+  type TimePeriod,
+} from "@keelson/retrieval";
 import { listPurposes, type Purpose } from "./failures.js";
 
 /** The parts of a record, by the words that ask for each. The first that a question has is what it asks for. */
 const ASPECTS = {
-  open: /\b(?:left (?:open|undone|over|to|hanging|incomplete|failing|broken|from|in|for)|(?:what|anything)(?:['’]s| is| was)? (?:still )?(?:left|open)\b(?! off)|leave (?:open|undone)|unfinished|uncommitted|unresolved|incomplete|outstanding|pending|remain(?:s|ed|ing)?|loose ends?|to-?dos?|still (?:open|to|needs?|have|fail\w*|broken|red)|next steps?|open (?:tasks?|items?|work)|(?:n['’]t|not|never)(?: \w+)? (?:get to|got to|finish\w*|done|complete\w*))\b/i,
+  open: /\b(?:left (?:open|undone|over|to|hanging|incomplete|failing|broken|from|in|for)|(?:what|anything)(?:['’]s| is| was)? (?:still )?(?:left|open)\b(?! off)|leave (?:open|undone)|unfinished|uncommitted|unresolved|incomplete|outstanding|pending|remain(?:s|ed|ing)?|loose ends?|to-?dos?|still (?:open|to|needs?|have|fail\w*|broken|red)|next steps?|what(?:['’]s| is| comes) next|open (?:tasks?|items?|work)|(?:\w+n['’]t|not|never)(?: \w+)? (?:get to|got to|get (?:a)?round|wrap\w*|finish\w*|done|complete\w*))\b/i,
   files: /\bfiles?\b/i,
   branch: /\b(?:which|what) (?:git )?branch/i,
   commits: /\b(?:commit(?:s|ted)?|pushed|checked in)\b/i,
   failures:
     /\b(?:fail\w*|brok\w+|break|red|green|errors?|errored|pass(?:ed|ing)?|wrong|again|fixed|(?:we|I|you|to) (?:fix|solve|repair|resolve)|(?:re)?solved|repaired)\b/i,
   commands: /\b(?:commands?|(?:did|have) \w+ run|ran)\b/i,
-  changes: /\b(?:chang|edit|modif|touch|updat|creat|delet|remov|renam|add|wr[io]t|rewr[io]t)\w*/i,
+  edits: /\b(?:edit|modif|touch)\w*/i,
+  changes: /\b(?:chang|updat|creat|delet|remov|renam|add|wr[io]t|rewr[io]t)\w*/i,
   summary:
     /\b(?:work(?:ed|ing)?|do|doing|done|up to|happen\w*|accomplish\w*|achiev\w+|progress|(?:leave|left) off|stop(?:ped)?|were we|was I|recap|summar\w+|history|catch me up|sessions?|ask\w*|request\w*|tasks?|implement\w*|ship\w*|land\w*|branch)\b/i,
 };
-export type Aspect = keyof typeof ASPECTS;
+export type Aspect = Exclude<keyof typeof ASPECTS, "edits">;
 
 const CONVERSATION = "(?:coding |work |claude |codex )?(?:session|conversation|chat)";
 const LAST = new RegExp(
-  String.raw`\b(?:(?:last|previous|prior|latest|recent|earlier|preceding) ${CONVERSATION}\b|last time\b(?! (?:we|I|you|that|\S+ was))|(?:leave|left) off|where were we|last work\w* on\W*$)`,
+  String.raw`\b(?:(?:last|previous|prior|latest|recent|earlier|preceding) ${CONVERSATION}\b|last time\b(?! (?:we|I|you|that|\S+ was))|(?:leave|left) off|where were we|catch me up|last work\w* on\W*$)`,
   "i",
 );
 const BEFORE_LAST = new RegExp(
@@ -30,6 +37,8 @@ const SEVERAL = new RegExp(`${CONVERSATION}s\\b|\\b(?:lately|recently|recent wor
 
 const PAST =
   /\b(?:did|didn['’]t|was|were|been|had|got|went|made|ran|broke|wrote|last|latest|previous|recent(?:ly)?|lately|earlier|history|recap|so far|ha(?:ve|s) \w+|(?!need)\w{2,}ed)\b/i;
+const OWN_DEED = /\bwhat (?:did|have|was|were) (?:we|I|you)\b/i;
+const FIX = /\b(?:fix|solv|resolv|repair|green|again|work|pass)/i;
 /** Such a question is about what was said or is the rule, which messages and memories answer. */
 const ABOUT_WORDS =
   /\b(?:sa(?:y|id)|told|mention\w*|discuss\w*|talk\w*|decid\w+|decisions?|agree\w*|cho(?:o?se|sen)|prefer\w*|rules?|conventions?|polic(?:y|ies)|should|allowed|supposed|must)\b/i;
@@ -41,7 +50,7 @@ const FRAME = `agent assistant claude codex gemini cursor anybody anyone anythin
   session conversation chat coding work project repo repository code codebase file branch git commit push command run ran task item todo step
   change edit modify modification touch update create delete remove rename add write wrote written fix fail failure pass broke broken break red green error wrong solve resolve repair
   open left leave unfinished finish complete incomplete outstanding pending remain loose next undone unresolved uncommitted
-  done happen accomplish achieve progress stop recap summary summarize summarise history catch ask request implement ship land`;
+  do didn haven hasn wasn weren hash sha message standup tackle wrap source done happen accomplish achieve progress stop recap summary summarize summarise history catch ask request implement ship land`;
 
 /** What a question asks of the records of work. */
 export interface WorkQuestion {
@@ -52,6 +61,8 @@ export interface WorkQuestion {
   readonly names: readonly string[];
   /** The checks that it names, such as the build. */
   readonly purposes: readonly Purpose[];
+  /** It asks how something was put right, and not only what failed. */
+  readonly asksForFix: boolean;
   /** The terms that say which work is meant. */
   readonly topic: readonly string[];
   /** It asks what was done, and not what was said or what holds. */
@@ -75,9 +86,11 @@ export async function parseWorkQuestion(
     .map((word) => word.replace(/^(?:'|\.\/)|(?:['’]s?|[.:]+)$/g, ""));
   const shaped = words.filter(isNameShaped);
   const plain = shaped.reduce((text, name) => text.replace(name, " "), query);
-  const found = (Object.keys(ASPECTS) as Aspect[]).find((aspect) => ASPECTS[aspect].test(plain));
+  const found = (Object.keys(ASPECTS) as (keyof typeof ASPECTS)[]).find((aspect) =>
+    ASPECTS[aspect].test(plain),
+  );
   const conversation = findConversation(plain);
-  if (!found && !conversation && shaped.length === 0) return undefined;
+  if (!found && !conversation && shaped.length === 0 && !OWN_DEED.test(plain)) return undefined;
 
   const { periods, rest } = await readPeriods(plain, { ...clock, exact: true });
   const period = periods[0] && {
@@ -86,17 +99,23 @@ export async function parseWorkQuestion(
   };
   const isPast = PAST.test(plain) || found === "open" || Boolean(period ?? conversation);
   const isLookUp = shaped.length > 0 || /\bcommits\b/i.test(plain);
-  if (!isPast && !isLookUp) return undefined;
+  if (!found && !conversation && !period && shaped.length === 0) return undefined;
 
-  const aspect = found ?? "summary";
+  const aspect = found === "edits" ? "files" : (found ?? "summary");
   const isAboutChecks = aspect === "failures" || aspect === "commands" || aspect === "open";
   const purposes = isAboutChecks ? listPurposes(rest) : [];
   const subject = rest
     .split(" ")
     .filter((word) => !isAboutChecks || listPurposes(word).length === 0);
   const frame = new Set(analyse(FRAME));
+  const topic = extractKeyTerms(subject.flatMap(splitWords).join(" ")).filter(
+    (term) => !frame.has(term),
+  );
+  const namesPart = aspect === "files" || aspect === "commits" || aspect === "branch";
+  if (!isPast && !isLookUp && !(namesPart && topic.length > 0)) return undefined;
   return {
     aspect,
+    asksForFix: FIX.test(plain),
     conversation,
     period,
     purposes,
@@ -107,8 +126,8 @@ export async function parseWorkQuestion(
         (word !== "" &&
           (/^(?:branch|on|to|into)$/i.test(words[at - 1] ?? "") || words[at + 1] === "branch")),
     ),
-    topic: extractKeyTerms(subject.join(" ")).filter((term) => !frame.has(term)),
-    isAboutDeeds: (isPast || aspect === "commits") && !ABOUT_WORDS.test(plain),
+    topic,
+    isAboutDeeds: (isPast || (aspect === "commits" && isLookUp)) && !ABOUT_WORDS.test(plain),
   };
 }
 

@@ -25,6 +25,8 @@ export function nameFile(given: string, folder: string, root: string): string | 
   return isLeftOut ? undefined : path;
 }
 
+export const isTemporary = (path: string) => TEMPORARY.test(path);
+
 /** Whether two names may be of one file, as `src/a.ts` and `/home/kit/shop/src/a.ts` may. */
 export const isSameFile = (a: string, b: string) =>
   a === b ||

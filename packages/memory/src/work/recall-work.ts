@@ -6,7 +6,7 @@ import { narrowSensitivity, parseDates, type RecallRequest } from "../reading/re
 import { chooseRecords, type RecordChoice } from "./choose-records.js";
 import { findAskingConversation } from "./find-current.js";
 import { hasWork, readRecordPages } from "./load-records.js";
-import { parseWorkQuestion, type WorkQuestion } from "./parse-question.js";
+import { isNameShaped, parseWorkQuestion, type WorkQuestion } from "./parse-question.js";
 import { foldNotes, type WorkRecord } from "./record.js";
 import { joinWorkItems, toWorkItem } from "./work-item.js";
 
@@ -15,10 +15,14 @@ export interface RecalledWork {
   readonly items: Item[];
   /** They answer it, and so come before whatever was said about it. */
   readonly isAnswer: boolean;
+  /** The question asks what was done, so they are worth giving if nothing else answers. */
+  readonly isAboutDeeds?: boolean;
 }
 
 const NONE: RecalledWork = { items: [], isAnswer: false };
 const PAGE_SIZE = 1000;
+/** Only a file, a branch or a commit is looked for further back than this. */
+const MAX_PAGES = 2;
 /** With more records than this, a list is given as one item. */
 const MAX_SEPARATE = 3;
 const MAX_LISTED = 20;
@@ -45,7 +49,11 @@ export async function recallWork(
   const [first, ...rest] = items;
   if (!first) return NONE;
   const more = choice.records.length - items.length;
-  return { items: isJoined ? [joinWorkItems([first, ...rest], more)] : items, isAnswer };
+  return {
+    items: isJoined ? [joinWorkItems([first, ...rest], more)] : items,
+    isAnswer,
+    isAboutDeeds: question.isAboutDeeds,
+  };
 }
 
 async function findRecords(
@@ -63,7 +71,7 @@ async function findRecords(
     period?.to ?? Infinity,
     (dates.asOf ?? Infinity) + 1,
     (dates.until ?? Infinity) + 1,
-    now + CLOCK_SKEW_MS,
+    now + (request.now === undefined ? CLOCK_SKEW_MS : 1),
   );
   const asking =
     question.conversation && (await findAskingConversation(from, request.project, request.query));
@@ -71,11 +79,13 @@ async function findRecords(
     request.conversation === undefined || [conversation, run].includes(request.conversation);
 
   const range = { projects, since, before, pageSize: PAGE_SIZE };
+  let pages = 0;
   for await (const page of readRecordPages(from, range)) {
     const records = page.filter(isWanted).flatMap((record) => cutToPeriod(record, since) ?? []);
     const choice =
       records.length > 0 && (await chooseRecords(from, question, records, { asking, now }));
     if (choice) return choice;
+    if (!question.names.some(isNameShaped) && ++pages === MAX_PAGES) break;
   }
   return undefined;
 }
@@ -90,10 +100,12 @@ function cutToPeriod(record: WorkRecord, since = -Infinity): WorkRecord | undefi
 /** Puts records that answer a question first. Of those that only bear on it, the best comes second. */
 export function mergeWork(
   results: readonly RecallResult[],
-  { items, isAnswer }: RecalledWork,
+  { items, isAnswer, isAboutDeeds }: RecalledWork,
 ): RecallResult[] {
   const at = isAnswer ? 0 : 1;
   const score = results[0]?.score ?? 1;
-  const work = items.slice(0, isAnswer ? undefined : 2).map((item) => ({ ...item, score }));
+  const work = items
+    .slice(0, isAnswer ? undefined : isAboutDeeds ? 2 : 1)
+    .map((item) => ({ ...item, score }));
   return [...results.slice(0, at), ...work, ...results.slice(at)];
 }

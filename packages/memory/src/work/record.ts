@@ -1,7 +1,7 @@
 import type { LabelledNote } from "./draft-notes.js";
 import { type Failure, settlesFailure, traceFailures } from "./failures.js";
 import type { CommitAction, FileAction, WorkAction } from "./note.js";
-import { isSameFile } from "./paths.js";
+import { isSameFile, isTemporary } from "./paths.js";
 
 /** A file's last change in a conversation. */
 export interface ChangedFile extends FileAction {
@@ -81,7 +81,9 @@ function traceFiles(notes: readonly LabelledNote[]) {
       const { change, from } = isStillNew ? earlier : action;
       files.push({ ...action, change, from, note });
     }
-  return { files, commits };
+  // Where the repository is not known, only its other files show that a temporary one is not part of it.
+  const lasting = files.filter(({ path }) => !isTemporary(path));
+  return { files: lasting.length > 0 ? lasting : files, commits };
 }
 
 function listOpenTasks(actions: readonly WorkAction[]): string[] {

@@ -4,18 +4,21 @@ import {
   isPermitted,
   resolveDefaultProject,
 } from "@keelson/core-contracts";
-import { draft, type SealedDraft } from "@keelson/event-store";
+import { deriveEventId, draft, payloadOf, type SealedDraft } from "@keelson/event-store";
 import { findClientRun, RunStarted, StepFinished } from "@keelson/runs";
 import {
   createWriteContext,
+  lockProjects,
   type ReadContext,
   type WorkingTree,
   type WriteContext,
 } from "../deps.js";
-import { writeUnseen } from "../writing/messages.js";
-import { prepareEvents } from "../writing/write.js";
+import { deriveDraftId } from "../writing/append-cleaned.js";
+import { prepareEvents, writeEvents } from "../writing/write.js";
 import { draftNotes, mayHoldWork } from "./draft-notes.js";
 import { WorkNoted } from "./note.js";
+
+const toNoteIdentity = (run: string, from: number) => `work from ${from} in ${run}`;
 
 /** Prepares the events that bring a run's notes up to date. Two processes give the same turn the same identity. */
 export async function prepareNotes(
@@ -28,7 +31,7 @@ export async function prepareNotes(
       draft(WorkNoted, note, {
         ...{ project, stream, time, origin, sensitivity, correlationId: stream },
         actor: from.caller.entityId,
-        identity: `work from ${note.from} in ${stream}`,
+        identity: toNoteIdentity(stream, note.from),
       }),
   );
   return prepareEvents(from, drafts);
@@ -44,6 +47,34 @@ export async function listRecentRuns({ journal, reader, caller }: ReadContext, p
   const starts = (await readNewest(RunStarted.type, RECENT_RUNS)).filter(mayHoldWork);
   const events = [...starts, ...(await readNewest(StepFinished.type, 1))];
   return [...new Set(events.map(({ stream }) => stream))];
+}
+
+const RUNS_CHECKED = 200;
+/** A conversation's start waits for this, so it stops after the run that brings it to this many notes. */
+const MAX_MISSED_NOTES = 50;
+
+/** Prepares what no hook has noted: the last turns of recent runs, and whole runs that have no note at all. */
+async function prepareMissedNotes(from: ReadContext, project: string, own: string) {
+  const { journal, reader, caller } = from;
+  const query = {
+    project,
+    types: [RunStarted.type],
+    order: "newest",
+    limit: RUNS_CHECKED,
+  } as const;
+  const starts = (await journal.query(reader, caller.grant, query)).items.filter(
+    (start) => mayHoldWork(start) && payloadOf(RunStarted, start)?.entrance,
+  );
+  const toFirstNoteId = (run: string) => deriveEventId(project, toNoteIdentity(run, 1));
+  const runs = starts.map(({ stream }) => stream);
+  const noted = await journal.stored(reader, runs.map(toFirstNoteId));
+  const unnoted = runs.filter((run) => !noted.has(toFirstNoteId(run)));
+
+  const events: SealedDraft[] = [];
+  for (const run of new Set([...(await listRecentRuns(from, project)), ...unnoted]))
+    if (run !== own && events.length < MAX_MISSED_NOTES)
+      events.push(...(await prepareNotes(from, run)));
+  return events;
 }
 
 /** Where a client's conversation stands when one of its hooks runs. */
@@ -74,8 +105,7 @@ export async function noteHookedWork(
   };
 
   const events = isStarted ? await prepareNotes(from, run.id, checkout) : [];
-  for (const other of isStarting ? await listRecentRuns(from, project) : [])
-    if (other !== run.id) events.push(...(await prepareNotes(from, other)));
+  if (isStarting) events.push(...(await prepareMissedNotes(from, project, run.id)));
   if (events.length === 0) return;
   await database
     .transaction((tx) => writeNotes(createWriteContext(from, caller, tx), events), {
@@ -86,16 +116,18 @@ export async function noteHookedWork(
     );
 }
 
-/** Stores prepared notes, but none of a run that has been erased since they were drafted. */
+/** Stores prepared notes, but none of a run that has been erased, or noted by another process, since they were drafted. */
 export async function writeNotes(to: WriteContext, events: readonly SealedDraft[]) {
-  await to.tx.lock("erasure");
-  const erased = new Set<string>();
-  for (const stream of new Set(events.map((event) => event.stream))) {
-    const { items } = await to.journal.query(to.tx, FULL_GRANT, { stream, limit: 1 });
-    if (!mayHoldWork(items[0])) erased.add(stream);
-  }
-  await writeUnseen(
+  const { tx, journal } = to;
+  await tx.lock("erasure");
+  await lockProjects(
     to,
-    events.filter(({ stream }) => !erased.has(stream)),
+    events.map(({ project }) => project),
   );
+  for (const stream of new Set(events.map((event) => event.stream))) {
+    const own = events.filter((event) => event.stream === stream);
+    const [start] = (await journal.query(tx, FULL_GRANT, { stream, limit: 1 })).items;
+    const stored = await journal.stored(tx, own.map(deriveDraftId));
+    if (mayHoldWork(start) && stored.size === 0) await writeEvents(to, own, { areClean: true });
+  }
 }

@@ -3,14 +3,15 @@ import { isAbsolute } from "node:path";
 import { cutText } from "@keelson/core-contracts";
 import { openScratch, type Scratch } from "@keelson/database";
 import { deriveEventId } from "@keelson/event-store";
-import { redactRecordedCall } from "@keelson/runs";
+import { findClientRun, redactRecordedCall } from "@keelson/runs";
 import { cleanForStorage, MAX_KEPT_CHARACTERS, type Surroundings } from "@keelson/safety";
 import type { FolderProjects } from "../../deps.js";
+import { trimCall } from "../../work/trim-call.js";
 import { chooseMessageProject } from "../choose-destination.js";
 import { memoise } from "../file-tree.js";
 import type { ImportContext, SessionSink } from "../format.js";
 import { RECORDS_PER_CHECK } from "../plan-events.js";
-import type { Moment } from "./moment.js";
+import type { ClientSession, Moment } from "./moment.js";
 import { type CollectedSession, type MomentEntry, planSession } from "./plan-session.js";
 
 /*
@@ -29,6 +30,7 @@ const OWN_TOOLS = "mcp__keelson__";
 
 export function createSessionCollector(projects?: FolderProjects): SessionCollector {
   const sessions = new Map<string, CollectedSession>();
+  const journaled = new Map<string, boolean>();
   const seen = new Set<string>();
   const waiting: { entry: MomentEntry; moment: Moment; root?: string }[] = [];
   let scratch: Scratch | undefined;
@@ -46,17 +48,33 @@ export function createSessionCollector(projects?: FolderProjects): SessionCollec
       (isAbsolute(start) && existsSync(start) && projects?.findCheckout(start)?.top) || start,
   );
 
-  async function mask(moment: Moment, root?: string): Promise<Moment> {
+  /** Of a transcript that a hook hands over, no more of a call is kept than its record of work needs. */
+  async function mask(moment: Moment, root?: string, isHeard = false): Promise<Moment> {
     if (moment.kind !== "call") {
       const { value } = await cleanForStorage(moment);
       return { ...value, text: cutText(value.text, MAX_KEPT_CHARACTERS) };
     }
     const where = { ...findSurroundings(moment.folder ?? root ?? ""), root };
-    return { ...moment, ...(await redactRecordedCall(moment, where)) };
+    const { call, result } = await redactRecordedCall(moment, where);
+    return { ...moment, ...(isHeard ? trimCall(call, result, root) : { call, result }) };
+  }
+
+  /** Whether the conversation's own hooks journal its calls, which under `--memory-only` they do not. */
+  async function isJournaled(
+    context: ImportContext,
+    project: string,
+    { conversation }: ClientSession,
+  ) {
+    const key = JSON.stringify([project, conversation]);
+    if (!journaled.has(key)) {
+      const client = { caller: context.caller, project, conversation };
+      journaled.set(key, (await findClientRun(context, client)).isStarted);
+    }
+    return journaled.get(key);
   }
 
   /** Masking is most of the work, so it is spared what an earlier import has stored. */
-  async function keepNewMoments({ journal, reader, plan }: ImportContext) {
+  async function keepNewMoments({ journal, reader, plan, isHeard }: ImportContext) {
     const batch = waiting.splice(0);
     const stored = await journal.stored(
       reader,
@@ -66,7 +84,7 @@ export function createSessionCollector(projects?: FolderProjects): SessionCollec
       if (stored.has(entry.eventId)) continue;
       await plan.yieldTurn();
       scratch ??= await openScratch();
-      scratch.append(JSON.stringify(await mask(moment, root)));
+      scratch.append(JSON.stringify(await mask(moment, root, isHeard)));
       const position = keptCount++;
       entry.read = () => JSON.parse(`${scratch?.read(position)}`);
     }
@@ -86,6 +104,8 @@ export function createSessionCollector(projects?: FolderProjects): SessionCollec
       // A run belongs where it began, as with hooks. What was said in another repository is kept only there.
       const { project } = first;
       if (!call && own.project !== project) return;
+
+      if (context.isHeard && (await isJournaled(context, project, session))) return;
 
       const whose = context.caller.onBehalfOf?.endUser ?? [];
       const identity = [`${moment.kind} ${moment.id} of a session`, whose].flat().join("\n");

@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cliIn } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
+import { toLines, writeClaudeSession, writeCodexSession } from "../support/client-sessions.ts";
 
 function openRepository(files = {}) {
   const cli = cliIn({
@@ -89,6 +90,49 @@ describe("a conversation's record", () => {
         "“npm run build” failed, then it passed after changes to src/cart.ts.",
       );
       expect(text).toContain("Asked: “Add coupons to the cart.” (origin user)");
+    },
+  );
+
+  it.each([
+    ["claude-code", writeClaudeSession],
+    ["codex", writeCodexSession],
+  ])(
+    "is read from the transcript of %s under --memory-only, which stores no file's text or other output",
+    async (client, write) => {
+      const { cli, openSession, recall } = openRepository();
+      const steps = [
+        { command: "cat notes.txt", output: "quokka" },
+        { command: "npm run build", output: "quokka\nerror: no cart", code: 1 },
+        { file: "src/cart.ts", content: "quokka" },
+        { command: "npm run build", output: "quokka" },
+      ];
+      const commit = {
+        command: "git commit -am Coupons",
+        output: "[feat/coupons 1a2b3c4] Coupons\n quokka",
+      };
+      const turns = [
+        { ...PROMPT, steps },
+        { prompt: "Commit.", steps: [commit] },
+      ];
+      const transcript_path = join(cli.cwd, "session.jsonl");
+      const send = openSession(client, "s1", { transcript_path }, "--memory-only");
+      for (const count of [1, 2]) {
+        const { lines } = write(
+          { id: "s1", cwd: cli.cwd, branch: "feat/coupons" },
+          turns.slice(0, count),
+        );
+        writeFileSync(transcript_path, toLines(lines));
+        await send("Stop");
+      }
+
+      const [{ text }] = await recall("which command fixed the build?");
+      expect(text).toMatch(/error: no cart.*then it passed after changes to src\/cart.ts\./);
+      expect(text).toContain("Commits: 1a2b3c4 “Coupons” on feat/coupons.");
+      expect(text).toContain("Asked: “Add coupons to the cart.” (origin user)");
+      await cli.json("export", "all.jsonl");
+      const stored = readFileSync(join(cli.cwd, "all.jsonl"), "utf8");
+      expect(stored).toContain("no cart");
+      expect(stored).not.toMatch(/quokka|notes\.txt/);
     },
   );
 
