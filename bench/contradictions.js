@@ -30,17 +30,18 @@ const pairs = readFileSync(new URL("contradictions.jsonl", import.meta.url), "ut
 
 async function askModel({ a, b }) {
   const [earlier, later] = [a, b].map((text) => ({ text, origin: "user" }));
-  const { relation } =
+  const { relation, isConfirmed } =
     (await compareWithMemories(engine, later, [earlier]).catch((error) => {
       if (error.code === "suggestion_unreadable") return { relation: "unreadable" };
       throw error;
     })) ?? {};
   return {
-    "first called changed": relation === "changed" || relation === "doubtful",
-    "confirmed as changed": relation === "changed",
-    "borne out by the words too": relation === "changed" && supportsReplacement(b, a, true),
+    "first called changed": relation === "changed",
+    "confirmed as changed": relation === "changed" && isConfirmed,
+    "borne out by the words too":
+      relation === "changed" && isConfirmed && supportsReplacement(b, a, true),
     "called the same": relation === "same",
-    "merged as a repeat": relation === "same" && mayRepeat(b, a),
+    "merged as a repeat": relation === "same" && mayRepeat(b, a, isConfirmed),
     unreadable: relation === "unreadable",
   };
 }

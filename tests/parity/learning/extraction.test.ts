@@ -7,14 +7,15 @@ import { fileOf } from "../support/recordings.ts";
 
 /**
  * A model that takes each message as one fact, unless `facts` has others for it. `changes` and
- * `repeats` map a statement to the memory that it names. With `isWeak` it finds every pair at odds.
+ * `repeats` map a statement to the memory that it names. A weak one gives `always` for every pair.
  */
-function createModel({ facts = {}, changes = {}, repeats = {}, isWeak, local, during } = {}) {
+function createModel({ facts = {}, changes = {}, repeats = {}, always, local, during } = {}) {
   const asked = [];
   function answer(objective, texts) {
     if (objective === "Find facts.")
       return facts[texts[0]] ?? [{ type: "fact", text: texts[0], quote: texts[0] }];
-    if (objective === "Check.") return [{ bothCanBeTrue: !isWeak && !changes[texts[1]] }];
+    if (objective === "Check.")
+      return [{ bothCanBeTrue: always ?? !(changes[texts[1]] || texts[1].includes("York")) }];
     const said = texts.at(-1).replace("New: ", "");
     const named = changes[said] ?? repeats[said];
     const memory = texts.findIndex((text) => text.endsWith(`: ${named}`)) + 1;
@@ -157,10 +158,7 @@ describe.each(engines)("extracting facts with a model on $name", (engine) => {
     expect((await keelson.list({ type: "preference" })).items).toMatchObject([
       { text: SPACES, origin: "agent" },
     ]);
-    expect(model.asked.find(({ objective }) => objective === "Check.").texts).toEqual([
-      TABS,
-      SPACES,
-    ]);
+    expect(model.asked.at(-1).texts).toEqual([TABS, SPACES]);
 
     await keelson.manage({ action: "undo", ids: [written[0].id] });
     expect(await texts()).toEqual(["Der Server steht in Ulm.", TABS]);
@@ -202,10 +200,18 @@ describe.each(engines)("extracting facts with a model on $name", (engine) => {
 
   it("retires nothing on the word of a model that finds every pair at odds", async () => {
     const said = "Mein Bruder wohnt in Graz.";
-    const { say, texts } = await openTalk(engine, { changes: { [said]: COLOGNE }, isWeak: true });
+    const { say, texts } = await openTalk(engine, { changes: { [said]: COLOGNE }, always: false });
     await say(COLOGNE);
     await say(said);
     expect(await texts()).toEqual([COLOGNE, said]);
+  });
+
+  it("loses no change to a model that finds every pair the same", async () => {
+    const [first, later] = ["Nous déployons le mardi.", "Nous déployons le jeudi."];
+    const { say, texts } = await openTalk(engine, { repeats: { [later]: first }, always: true });
+    await say(first);
+    await say(later);
+    expect(await texts()).toEqual([later, first]);
   });
 
   it("compares again with what was stored while the model worked", async () => {

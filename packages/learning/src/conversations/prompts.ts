@@ -35,8 +35,9 @@ const CONFIRMING = {
   proposal: z.object({ bothCanBeTrue: z.boolean() }),
 };
 
-/** Two statements on one subject that can both be true. */
-const CONTROL = ["Our office is in Leeds.", "Our office has a garden now."] as const;
+/** Pairs whose answer is known. */
+const COMPATIBLE = ["Our office is in Leeds.", "Our office has a garden now."] as const;
+const AT_ODDS = ["Our only office is in Leeds.", "Our only office is in York."] as const;
 
 async function propose<Proposal>(model: ChatEngine, request: ReasoningRequest<Proposal>) {
   const reasoned = await reason(model, request);
@@ -51,16 +52,18 @@ async function propose<Proposal>(model: ChatEngine, request: ReasoningRequest<Pr
 export const proposeFacts = (model: ChatEngine, message: LabelledText, signal?: AbortSignal) =>
   propose(model, { function: EXTRACTING, objective: "Find facts.", context: [message], signal });
 
-/** How a statement stands to one of the memories. A change that the model did not stand by is `doubtful`. */
+/** How a statement stands to one of the memories. */
 export interface Comparison {
-  readonly relation: "same" | "changed" | "doubtful";
+  readonly relation: "same" | "changed";
   readonly index: number;
+  /** The model stood by it, and got a known pair right. */
+  readonly isConfirmed: boolean;
 }
 
 /**
- * Asks whether a statement repeats or replaces one of these memories. A replacement is put to the
- * model again with only the two texts, so that no third text can steer it. The model must then tell
- * that two other statements agree, since a weak one gives every pair the same answer.
+ * Asks whether a statement repeats or replaces one of these memories. The model is then asked about
+ * only those two texts, so that no third can steer it, and about a pair with the opposite answer,
+ * since a weak model gives every pair the same one.
  */
 export async function compareWithMemories(
   model: ChatEngine,
@@ -80,7 +83,6 @@ export async function compareWithMemories(
   const index = (chosen?.memory ?? 0) - 1;
   const memory = memories[index];
   if (!chosen || !memory || chosen.relation === "different") return undefined;
-  if (chosen.relation === "same") return { relation: "same", index };
 
   async function answers(expected: boolean, pair: readonly LabelledText[]) {
     const given = await propose(model, {
@@ -91,11 +93,14 @@ export async function compareWithMemories(
     });
     return given.length > 0 && given.every(({ bothCanBeTrue }) => bothCanBeTrue === expected);
   }
-  // With the same labels, the control goes to the same model.
-  const control = [
-    { ...memory, text: CONTROL[0] },
-    { ...said, text: CONTROL[1] },
+  // With the same labels, a known pair goes to the same model.
+  const relabel = ([a, b]: readonly [string, string]) => [
+    { ...memory, text: a },
+    { ...said, text: b },
   ];
-  const isConfirmed = (await answers(false, [memory, said])) && (await answers(true, control));
-  return { relation: isConfirmed ? "changed" : "doubtful", index };
+  const isSame = chosen.relation === "same";
+  const isConfirmed =
+    (await answers(!isSame, relabel(isSame ? AT_ODDS : COMPATIBLE))) &&
+    (await answers(isSame, [memory, said]));
+  return { relation: chosen.relation, index, isConfirmed };
 }

@@ -84,7 +84,8 @@ export async function suggestFromMessage(
       compared.push({
         ...fact,
         repeats: found?.relation === "same" ? matched : undefined,
-        replaces: found?.relation === "changed" ? matched : undefined,
+        replaces: found?.relation === "changed" && found.isConfirmed ? matched : undefined,
+        isConfirmed: found?.isConfirmed,
       });
     }
 

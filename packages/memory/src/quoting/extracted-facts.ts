@@ -47,6 +47,7 @@ export interface ExtractedFact extends ProposedFact {
   readonly words: QuotedWords;
   readonly repeats?: string;
   readonly replaces?: string;
+  readonly isConfirmed?: boolean;
 }
 
 /** Checks a proposed fact against its message, with no store. */
@@ -131,7 +132,7 @@ async function storeFact(to: WriteContext, fact: ExtractedFact, isKnown: boolean
   }
   if (isKnown) return { unlearned: "known" } as const;
 
-  const isRepeat = old && repeats && mayRepeat(text, old.body.text);
+  const isRepeat = old && repeats && mayRepeat(text, old.body.text, fact.isConfirmed === true);
   // Replacing a protected memory waits for review. Any other would go at once, so it must be a model's own.
   const mayReplace = isChange && (isPersons ? isProtected(old) : words.arePlain);
   return rememberHeard(

@@ -1,4 +1,4 @@
-import { extractContentTerms } from "@keelson/retrieval";
+import { extractContentTerms, splitWords } from "@keelson/retrieval";
 import { isLikelyContradiction } from "../text/contradiction.js";
 import { measureCoverage, normaliseText, splitSentences } from "../text/sentences.js";
 
@@ -41,9 +41,17 @@ export function isSupported(fact: { text: string; quote: string }, message: stri
   );
 }
 
-/** Whether a fact could be a memory's statement in other words. */
-export const mayRepeat = (fact: string, memory: string) =>
-  measureCoverage(extractContentTerms(fact), memory) >= MIN_REPEATED && agrees(fact, memory);
+/**
+ * Whether a fact could be a memory's statement in other words. One other word can be another day or
+ * size, so it takes a model that `isBelieved` to pass over any.
+ */
+export function mayRepeat(fact: string, memory: string, isBelieved = true): boolean {
+  const known = new Set(splitWords(memory));
+  const isCovered = isBelieved
+    ? measureCoverage(extractContentTerms(fact), memory) >= MIN_REPEATED
+    : splitWords(fact).every((word) => known.has(word));
+  return isCovered && agrees(fact, memory);
+}
 
 /** Whether a memory says what a fact does, as a quote would have to. */
 export const saysAll = (memory: string, fact: string) =>
