@@ -97,6 +97,7 @@ describe.each(engines)("an agent that quotes the user on $name", (engine) => {
     ["Never push to main.", "Push the fix to main."],
     ["Always run the tests before you commit.", "Run the tests again please."],
     ["Nie auf Port 80 lauschen.", "Auf Port 8080 lauschen."],
+    ["Der interne Server lauscht auf Port 80.", "Der externe Server lauscht auf Port 443."],
     ["Always use pnpm.", "Maybe we could use bun instead of pnpm."],
     ["Ich wohne in Köln.", "Ben schreibt: Ich wohne jetzt in Wien."],
   ])("cannot retire %j by quoting %j", async (rule, said) => {

@@ -33,6 +33,7 @@ function givesRivalValue(later: string, earlier: string): boolean {
     if (has(said, value)) return isChoice(value);
     const own = extractContentTerms(value.written);
     const rest = extractContentTerms(earlier).filter((term) => !own.includes(term));
-    return measureCoverage(rest, later) > 0.5;
+    // Any other word that is missing may be what tells two things apart.
+    return measureCoverage(rest, later) === 1;
   });
 }
