@@ -7,7 +7,7 @@ import { mayReview } from "../model/visibility.js";
 import { isOwnPersonalProject } from "../scopes/personal-projects.js";
 
 export interface WriteFacts {
-  readonly project?: string;
+  readonly project: string;
   readonly type: MemoryType;
   readonly domain?: string;
   readonly changesTrusted: boolean;
@@ -20,9 +20,8 @@ export interface WriteFacts {
  */
 export function findReviewReason(caller: Caller, write: WriteFacts): ReviewReason | undefined {
   // A model that was steered in one project must not reach all the others, whatever its key.
-  if (isPersonalProject(write.project ?? "") && !isTrustedOrigin(caller.speaksAs.user))
-    return "personal";
-  if (mayReview(caller) || isOwnPersonalProject(caller, write.project ?? "")) return undefined;
+  if (isPersonalProject(write.project) && !isTrustedOrigin(caller.speaksAs.user)) return "personal";
+  if (mayReview(caller) || isOwnPersonalProject(caller, write.project)) return undefined;
   if (!isPermitted(caller, "memory:write")) return "proposed";
   if (describesProject(write.type)) return "project_update";
   if (write.changesTrusted) return "changes_trusted";
