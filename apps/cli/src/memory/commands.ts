@@ -73,7 +73,7 @@ export const MEMORY_COMMANDS = defineCommands(GROUPS.memory, {
     lines: formatImport,
     flags: { "--watch": "Stay, and import again whenever a file changes." },
   },
-  recall: { operands: ["query"], lines: formatRecall },
+  recall: { operands: ["query"], lines: formatRecall, hint: showWarning },
   resume: { lines: ({ text }) => text, hint: ({ skipped }) => skipped },
   profile: {
     lines: ({ items }) => (items.length > 0 ? formatNumberedItems(items) : "Nothing is known yet."),
@@ -86,7 +86,7 @@ export const MEMORY_COMMANDS = defineCommands(GROUPS.memory, {
   },
   decisions: { lines: formatItemPage },
   list: [
-    { lines: formatItemPage },
+    { lines: formatItemPage, hint: showWarning },
     {
       group: GROUPS.learning,
       name: "knowledge",

@@ -1,18 +1,21 @@
 import { Id } from "@keelson/core-contracts";
 
 import { z } from "zod";
-import { Explanation, explain } from "../reading/explain.js";
+import { Explanation } from "../reading/explain.js";
 import { Item } from "../reading/item.js";
-import { ListRequest, listRepositoryItems } from "../reading/list.js";
+import { ListRequest } from "../reading/list.js";
 import { listProjects } from "../reading/projects.js";
-import { ReadSourceRequest, readSource } from "../reading/read-source.js";
+import { ReadSourceRequest } from "../reading/read-source.js";
 import { RecallRequest, RecallResponse } from "../reading/recall.js";
-import { recallRepository } from "../reading/recall-repository.js";
+import { listScopedItems, ScopeFilter } from "../scopes/merge-scopes.js";
+import { explainInScope, readInScope, recallScopes } from "../scopes/read-scopes.js";
 import { defineMemoryOperation } from "./operation.js";
 
 const reads = { permission: "memory:read", effect: "read" } as const;
 
-export const ItemPage = z.object({ items: z.array(Item), cursor: z.string().nullable() });
+const warning = z.string().optional().describe("What is wrong with the team's file.");
+
+export const ItemPage = z.object({ items: z.array(Item), cursor: z.string().nullable(), warning });
 
 export const readOperations = {
   recall: defineMemoryOperation({
@@ -21,10 +24,10 @@ export const readOperations = {
     summary:
       "Find the memories, passages, messages and past work that bear on a question, with their origins.",
     ...reads,
-    input: RecallRequest,
-    output: RecallResponse,
+    input: RecallRequest.extend({ scope: ScopeFilter }),
+    output: RecallResponse.extend({ warning }),
     async run({ memory, caller }, question) {
-      const { stages, trace, ...found } = await recallRepository(memory.readAs(caller), question);
+      const { stages, trace, ...found } = await recallScopes(memory.readAs(caller), question);
       return {
         ...found,
         trace: { id: memory.traces.keep(caller, question.project, stages), ...trace },
@@ -40,7 +43,7 @@ export const readOperations = {
     input: ReadSourceRequest,
     output: z.object({ items: z.array(Item) }),
     run: async ({ memory, caller }, place) => ({
-      items: await readSource(memory.readAs(caller), place),
+      items: await readInScope(memory.readAs(caller), place),
     }),
   }),
 
@@ -51,16 +54,16 @@ export const readOperations = {
     ...reads,
     input: z.strictObject({ id: Id.describe("A recalled item's id.") }),
     output: Explanation,
-    run: ({ memory, caller }, { id }) => explain(memory.readAs(caller), id),
+    run: ({ memory, caller }, { id }) => explainInScope(memory.readAs(caller), id),
   }),
 
   list: defineMemoryOperation({
     name: "list",
     summary: "List a project's memories, sources or messages, newest first.",
     ...reads,
-    input: ListRequest,
+    input: ListRequest.extend({ scope: ScopeFilter }),
     output: ItemPage,
-    run: ({ memory, caller }, listing) => listRepositoryItems(memory.readAs(caller), listing),
+    run: ({ memory, caller }, listing) => listScopedItems(memory.readAs(caller), listing),
   }),
 
   projects: defineMemoryOperation({

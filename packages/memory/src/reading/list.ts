@@ -5,7 +5,6 @@ import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse } from "../indexing/find.js";
 import { isRecallable, MemoryStatus } from "../model/lifecycle.js";
-import { listSiblingProjects } from "./earlier-projects.js";
 import { ItemFilters, toFilterFacets } from "./filters.js";
 import type { Item } from "./item.js";
 import { readItems } from "./read-hits.js";
@@ -55,7 +54,3 @@ export async function listItems(
   const items = await readItems(from, page.items, { forgotten: status === "forgotten" });
   return { items, cursor: page.cursor };
 }
-
-/** Lists a project's items and, if the caller works in it, those of its repository's other projects. */
-export const listRepositoryItems = async (from: ReadContext, listing: ListRequest) =>
-  listItems(from, listing, await listSiblingProjects(from, listing.project));
