@@ -272,7 +272,9 @@ describe.each(engines)("asking on $name", (engine) => {
         text: "We deploy on Tuesdays.",
         validFrom: "2026-01-01",
       });
-      const second = await keelson.remember({ text: "We deploy on Fridays." });
+      // A colleague's word does not replace the owner's.
+      const colleague = await keyed({ profile: "reviewer" });
+      const second = await colleague.remember({ text: "We deploy on Fridays." });
       await (await keyed({ profile: "agent" })).remember({ text: "We deploy on Sundays." });
 
       const { answer, claims } = await ask("When do we deploy?");

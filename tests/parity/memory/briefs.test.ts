@@ -31,7 +31,7 @@ describe.each(engines)("briefs on $name", (engine) => {
       /like decisions.*\n- “Let's go with exponential backoff, since the provider limits bursts.” \(said by assistant, origin agent/,
     );
     expect(text).toMatch(
-      /also said:\n- “From now on, run the linter before each commit.” \(said by user, origin user/,
+      /Standing rules:\n- “Run the linter before each commit.” \(preference, origin user/,
     );
     expect(text).toMatch(/Loose ends.*\n- “The timeout test is still failing on CI.”/);
     expect(skipped).toMatch(/No model is configured/);

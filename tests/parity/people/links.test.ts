@@ -84,7 +84,7 @@ describe.each(engines)("people in memories on $name", (engine) => {
     );
     expect(await answer(cy, "What is my locker number?")).toBe("Not known.");
     expect(JSON.stringify(await keelson.recall({ query: "locker" }))).not.toContain("conflicts");
-    expect((await ana.remember({ text: "My locker number is 13." })).conflicts).toEqual([
+    expect((await ana.remember({ text: "My locker number is 13." })).replaced).toEqual([
       receipts[0].id,
     ]);
   });

@@ -55,6 +55,20 @@ function hooksOf(cli, client) {
 }
 
 describe("hooks", () => {
+  it("replace and withdraw a rule with no server running", async () => {
+    const cli = cliIn(FILES);
+    const hook = hooksOf(cli, "codex");
+    const readRules = async () =>
+      /Standing rules:.*?\n\n/s.exec(await hook("SessionStart", "new"))?.[0];
+    await hook("UserPromptSubmit", "s1", { prompt: "Always use pnpm. Never run the e2e tests." });
+    await cli.json("remember", "Never push to main.", "--project", "shop");
+    expect(await readRules()).toMatch(/push to main.*e2e.*pnpm/s);
+
+    const prompt = "we moved to bun. You can run e2e again. Forget the rule about pushing to main.";
+    await hook("UserPromptSubmit", "s2", { prompt });
+    expect(await readRules()).toMatch(/^Standing rules:\n- “We moved to bun[^\n]*\n\n$/);
+  });
+
   it.each(DIALECTS)(
     "of %s capture a turn, then brief and remind the next conversation",
     async (client, start, prompt, end, ending) => {
@@ -68,9 +82,7 @@ describe("hooks", () => {
         hook(prompt, "s3", { prompt: "How do we format dates?" }),
       ]);
       expect(brief).toMatch(/project “shop”.*ended with “Understood.” \(origin agent/s);
-      expect(reminder).toContain(
-        "“From now on, format dates with Temporal.” (said by user, origin user",
-      );
+      expect(reminder).toContain("“Format dates with Temporal.” (preference, origin user");
       expect(await foundIn(join(cli.cwd, "home"), ["temporal", "quokka"])).toEqual(["temporal"]);
     },
   );

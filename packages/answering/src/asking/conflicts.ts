@@ -31,7 +31,11 @@ export async function addConflictClaims(
     const items = (await readItemsById(from, pair)).sort(
       (a, b) => Date.parse(a.time) - Date.parse(b.time),
     );
-    const sides = items.map((item) => quoteAsClaim(toItemEvidence(item), asking));
+    // Each side is worded as it was found, so that its own claim is known for a repeat.
+    const sides = items.map((item) => {
+      const later = read.find(({ id }) => id === item.id)?.later;
+      return quoteAsClaim(toItemEvidence({ ...item, later }), asking);
+    });
     if (sides.length < 2) continue;
     for (const { text } of sides) quotations.add(text);
     conflicts.push({

@@ -127,7 +127,7 @@ export async function buildHandOver(
     {
       heading: "Last conversations:",
       pluralName: "conversations",
-      entries: whole(describeConversations(messages)),
+      entries: whole(await describeConversations(from, messages)),
     },
     {
       heading: "Sounded like decisions, newest first, though nobody recorded them:",

@@ -123,9 +123,10 @@ export async function findCueSentences(
 }
 
 /** A line for each of the last conversations: how it began, and where it stopped. */
-export function describeConversations(messages: readonly Item[]): string[] {
+export async function describeConversations(from: ReadContext, messages: readonly Item[]) {
   const conversations = [...new Set(messages.map(({ conversation }) => conversation))].slice(0, 3);
-  return conversations.map((conversation, at) => {
+  const lines: string[] = [];
+  for (const [at, conversation] of conversations.entries()) {
     const own = messages.filter((message) => message.conversation === conversation);
     // "Thanks" and "You're welcome" say nothing of where the work stopped.
     const lastBy = (who: string) =>
@@ -133,15 +134,21 @@ export function describeConversations(messages: readonly Item[]): string[] {
       own.find(({ role }) => role === who);
     const [last, reply] = [lastBy("user"), lastBy("assistant")];
     const opening = own.findLast(({ role }) => role === "user");
+    await markOutdated(
+      from,
+      [opening, last].flatMap((item) => item ?? []),
+    );
     const say = (lead: string, item: Item | undefined, length: number) =>
-      item ? `${lead} ${quoteText(item.text, length)} (origin ${item.origin}).` : "";
-    return [
+      item
+        ? `${lead} ${quoteText(item.text, length)} (origin ${item.origin}${item.outdated ? ", OUTDATED" : ""}).`
+        : "";
+    const parts = [
       `${toLocalDay(own[0]?.time ?? "")}, up to ${own[0]?.id}.`,
       say("The user asked", opening, 200),
       say("Later they said", last === opening ? undefined : last, 200),
       say("The assistant ended with", reply, at === 0 ? 500 : 200),
-    ]
-      .filter(Boolean)
-      .join(" ");
-  });
+    ];
+    lines.push(parts.filter(Boolean).join(" "));
+  }
+  return lines;
 }

@@ -11,7 +11,7 @@ import { isWordedAsRule } from "./classify-clause.js";
 import { compareStatements, listSearchWords, parseStatement } from "./compare-statements.js";
 import { createOwnershipTest, isPersonWitness, type SpokenBody } from "./speakers.js";
 
-export type NewStatement = SpokenBody &
+type NewStatement = SpokenBody &
   Pick<MemoryBody, "type" | "role" | "metadata" | "validFrom" | "validUntil"> & {
     readonly project: string;
   };

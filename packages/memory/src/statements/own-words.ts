@@ -1,6 +1,6 @@
 /* Tells what a person typed from what they pasted in, as far as the layout shows it. */
 
-export interface OwnLine {
+interface OwnLine {
   readonly text: string;
   /**
    * `rules` is the writer's own list of rules. `block` follows a line that ends in a colon, and may
