@@ -123,6 +123,19 @@ describe.each(engines)("an erasure, with the first laptop on $name", (engine) =>
     for (const one of laptops) expect(await textsOf(one, "quokka")).toEqual([SECRET]);
   });
 
+  it("of a memory that another laptop has masked spares what only shares the words that were left", async () => {
+    const { laptops, sync } = await openLaptops(engine);
+    const [a, b] = laptops;
+    const { id } = await a.remember({ text: "The alarm code is 471123." });
+    await a.capture({ text: "The alarm code is changed each May." });
+    await sync();
+    await redact(b, { text: "471123" });
+    await redact(a, { ids: [id] });
+    await sync();
+    for (const one of laptops)
+      expect(await listHeld(one)).toEqual(["user: The alarm code is changed each May."]);
+  });
+
   it("removes conflicted and half-written copies that have the text", async () => {
     const { laptops, sync, listFiles, readFolder, folder } = await openLaptops(engine, [{}]);
     const { id } = await laptops[0].remember({ text: SECRET });

@@ -16,6 +16,7 @@ import type { Choice } from "./choose.js";
 import { type CopiedPhrases, toSource } from "./copy-rules.js";
 import { findCitingMemories } from "./derived-memories.js";
 import type { PacedContext } from "./pacing.js";
+import { BLOCK } from "./phrases.js";
 
 /*
  * The shortest texts that count as copies, since shorter ones occur by chance. A record that was
@@ -23,6 +24,12 @@ import type { PacedContext } from "./pacing.js";
  * like "sounds good".
  */
 const MIN_LENGTH = { statement: 6, named: 12, aside: 20, inBulk: 40 };
+
+/** What an earlier redaction has left of a text, such as "The PIN is", says too little unless it is long. */
+export const isTelling = (text: string, length: number) =>
+  text.includes(BLOCK)
+    ? text.replaceAll(BLOCK, "").length >= Math.max(length, MIN_LENGTH.aside)
+    : text.length >= length;
 
 /** Lists the wordings by which the chosen content, and the memories derived from it, may have been copied. */
 export async function listCopiedPhrases(
@@ -82,7 +89,7 @@ async function listWordings(
   const atLeast = (length: number, texts: (string | undefined)[]) =>
     texts.filter(
       (text): text is string =>
-        text !== undefined && text.length >= (isNamed ? length : MIN_LENGTH.inBulk),
+        text !== undefined && isTelling(text, isNamed ? length : MIN_LENGTH.inBulk),
     );
 
   if (record.kind !== "memory") {
@@ -100,7 +107,7 @@ async function listWordings(
     ? await findRestatingSentences(
         from,
         record,
-        texts,
+        texts.filter((text) => isTelling(text, 0)),
         bodies.flatMap(({ sources }) => sources),
       )
     : [];

@@ -1,3 +1,4 @@
+import { isTelling } from "../redacting/copies.js";
 import { blackOut, createPhraseFinder, createTextFinder } from "../redacting/phrases.js";
 import { toMask } from "../redacting/plan-masks.js";
 import { hasWords } from "../text/sentences.js";
@@ -133,7 +134,7 @@ function collectTraces(erasures: Erasures, stale: readonly SharedRecord[]) {
     for (const { body } of reach ? listContents(record) : []) {
       if (reach === "conversation") {
         if (body.conversation) conversations.add(JSON.stringify([project, body.conversation]));
-      } else if (body.text.length >= MIN_COPY_LENGTH && !phrases.get(project)?.push(body.text))
+      } else if (isTelling(body.text, MIN_COPY_LENGTH) && !phrases.get(project)?.push(body.text))
         phrases.set(project, [body.text]);
     }
     for (const one of findLostWords(erasures, record).searches)
