@@ -38,6 +38,8 @@ describe.each(engines)("a glance on $name", (engine) => {
     "All 12 payment tests pass, and the linter is clean.",
     "The payment tests are failing because my change broke the totals.",
     "The payment branch is currently two commits ahead.",
+    "The test failed because the payment branch had another name.",
+    "The payment branch and its review are done.",
     "I'll look at the payment tests next.",
   ])("leaves out the passing state %j", async (text) => {
     const { keelson, say, glance } = await openProject(engine);

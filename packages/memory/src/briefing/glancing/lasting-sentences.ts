@@ -26,10 +26,11 @@ const PROGRESS =
   /\b(?:currently|right now|at the moment|for now|so far|not yet|in progress|uncommitted|unstaged|up to date|ready (?:to|for)|successfully)\b/i;
 const CONDITION = /\b(?:if|unless|when|whenever|only)\b/i;
 /** Even with its reason, this is about the work of that moment. */
-const UNDER_WAY = /\b(?:is|are) (?:still |now )?(?:failing|passing)\b|\bmy (?:changes?|edits?)\b/i;
+const UNDER_WAY =
+  /\b(?:is|are) (?:still |now )?(?:failing|passing|done|complete)\b|\bmy (?:changes?|edits?)\b|^(?:the )?(?:tests?|build) failed\b/i;
 /** What the speaker is doing or has just done, or wants done now. */
 const NARRATION =
-  /^(?:(?:ok(?:ay)?|good|great|perfect|yes|no|so|now|first|next|then|also|but|and|actually|wait)\b\W{0,3})*(?:let me|let['’]s|I['’](?:ll|m|d)|I (?:will|need|should|can|see|want|think|feel|wonder|have|also)|we (?:need|should|could|can)|(?:can|could|would) (?:you|we)|please|here(?:['’]s| is| are)|now|done|added|updated|removed|created|committed|pushed)\b/i;
+  /^(?:(?:ok(?:ay)?|good|great|perfect|yes|no|so|now|first|next|then|also|but|and|actually|wait)\b\W{0,3})*(?:let me|let['’]s|I['’](?:ll|m|d)|I (?:will|need|should|can|see|want|think|feel|wonder|have|also)|we (?:need|should|could|can)|(?:can|could|would) (?:you|we)|please|here(?:['’]s| is| are)|now|or|looking at|done|fixed and|added|updated|removed|created|committed|pushed)\b/i;
 const COMMAND =
   /^(?:add|change|check|commit|create|fix|implement|make|push|remove|rename|review|run|update|write) /i;
 /** It may be a standing choice, or only hold for one task. */

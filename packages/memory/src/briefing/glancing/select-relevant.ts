@@ -22,12 +22,15 @@ function isCloseEnough(kind: Kind, overlap: Overlap, topic: PromptTopic): boolea
       if (weight >= RARE) return ofPrompt >= (hasSubject ? 0.1 : 0.2) && ofText >= 0.1;
       // A rule bears on what is to be done, so one common word of a question is not enough.
       if (topic.isQuestion) return false;
-      return hasSubject && ofText >= 0.2 && ofPrompt >= (weight >= 0.5 ? 0.14 : 0.4);
+      return hasSubject && ofText >= 0.2 && ofPrompt >= (weight >= 0.5 ? 0.14 : 0.25);
     case "note":
       if (count > 1) return ofText >= 0.6 || (ofPrompt >= 0.25 && weight >= 0.8);
       return ofPrompt >= 0.5 && weight >= 0.5;
     case "finding":
-      return sharesRareWords || (count > 1 && weight >= 1.2 && ofPrompt >= 0.5);
+      return (
+        sharesRareWords ||
+        (count > 1 && weight >= 1.2 && ofPrompt >= (weight / count >= 0.55 ? 0.5 : 0.7))
+      );
     case "statement":
       if (sharesRareWords) return true;
       return topic.isQuestion && count > 1 && weight >= 1.2 && ofPrompt >= (count > 3 ? 0.6 : 0.8);
