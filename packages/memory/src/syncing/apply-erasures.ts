@@ -18,7 +18,7 @@ export interface SyncRedactor extends ErasureHost {
   scrubAfter<Result>(change: () => Promise<Result>): Promise<Result>;
 }
 
-export const ERASED_ELSEWHERE = "It was erased on another laptop.";
+const ERASED_ELSEWHERE = "It was erased on another laptop.";
 
 /** Notes how a redaction chose the records that other laptops have, for them to choose alike. */
 export async function recordReach(
