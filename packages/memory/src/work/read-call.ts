@@ -25,7 +25,7 @@ export const findToolRole = (name: string) =>
 type Fields = Readonly<Record<string, unknown>>;
 
 /** The repository's top, and the folder that relative paths start from. */
-export interface WorkPlace {
+interface WorkPlace {
   readonly root: string;
   readonly folder: string;
 }

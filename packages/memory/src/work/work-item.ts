@@ -19,7 +19,7 @@ import type { Aspect, WorkQuestion } from "./parse-question.js";
 import { readLastReply, readRequests } from "./read-words.js";
 import type { WorkRecord } from "./record.js";
 
-export interface WorkItemOptions {
+interface WorkItemOptions {
   /** What it asks for comes first, and in full. */
   readonly question?: WorkQuestion;
   /** How many entries each other part may list. */
