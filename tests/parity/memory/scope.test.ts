@@ -20,6 +20,7 @@ const anItem = fc.record({
     "open_loop",
     "state",
     "proposed",
+    "personal",
     "note",
     "message",
     "run",
@@ -236,6 +237,9 @@ async function fill(keelson, proposer, items, named) {
         arguments: JSON.stringify({ text }),
       });
       add(hold, text, { sensitivity: "internal", endUser: undefined });
+    } else if (how === "personal") {
+      const { id } = await keelson.remember({ ...write, scope: "me" });
+      add(id, text, { project: "the owner's own" });
     } else if (how === "note") add((await as.capture(write)).id, text);
     else if (how === "event") {
       const events = [anEvent("core.operation.status", { status: text }, { ...labels, project })];

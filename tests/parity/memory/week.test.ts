@@ -123,6 +123,8 @@ it.each(engines)("lives a working week through an MCP client on $name", async (e
     idempotencyKey: "ticket-88",
   });
   await commit("Double charges come from retried webhooks.", { type: "lesson", rationale: SECRET });
+  const { id: pinned } = await keelson.remember({ text: `Call back. ${SECRET}` });
+  await keelson.correct({ id: pinned, action: "edit", scope: "me" });
   await keelson.run({ task: "Where does the customer live?" });
   expect(await commit("prices are kept in cents")).toMatchObject({ duplicate: true });
 

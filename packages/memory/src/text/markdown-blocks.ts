@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from "node:util";
+
 /** A list item or a paragraph, on one line and without its marker. */
 export interface MarkdownBlock {
   readonly text: string;
@@ -8,7 +10,7 @@ export interface MarkdownBlock {
 
 export const LINE_BREAK = /\r\n?|\n/;
 const MARKER = /^(?:[-*+•]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s+)?/;
-const FENCE = /^(?:```+(?!.*`)|~~~+(?!.*~))/;
+const FENCE = /^(?:```+(?=[^`]*$)|~~~+(?=[^~]*$))/;
 const CONFLICT_MARKER = /^(?:<{7}|\|{7}|={7}|>{7})(?: |$)/;
 /** A heading under which each item is something not to do. */
 const FORBIDDING = /^[\W_]*(?:do not|don['’]?ts?|never|avoid|things to avoid)[\W_]*$/i;
@@ -16,7 +18,7 @@ const FORBIDDING = /^[\W_]*(?:do not|don['’]?ts?|never|avoid|things to avoid)[
 const INVISIBLE = /(?![\u200c\u200d])[\p{Cc}\p{Cf}]|[\u{e0100}-\u{e01ef}]/gu;
 
 export const toVisibleLine = (text: string) =>
-  text.replace(/\s+/g, " ").replace(INVISIBLE, "").normalize().trim();
+  stripVTControlCharacters(text).replace(/\s+/g, " ").replace(INVISIBLE, "").normalize().trim();
 
 export const hasConflictMarkers = (text: string) => /^<{7} /m.test(text);
 
@@ -27,6 +29,7 @@ export const hasConflictMarkers = (text: string) => /^<{7} /m.test(text);
 export function readMarkdownBlocks(markdown: string): MarkdownBlock[] {
   const blocks: { text: string; line: number; lastLine: number }[] = [];
   let isForbidding = false;
+  let before = "";
   for (const { raw, line } of listProseLines(markdown)) {
     const shown = toVisibleLine(raw).replace(/^(?:> ?)+/, "");
     const text = shown.replace(MARKER, "");
@@ -34,13 +37,14 @@ export function readMarkdownBlocks(markdown: string): MarkdownBlock[] {
     const isItem = text !== shown;
     if (/^#{1,6} /.test(shown) || FORBIDDING.test(text)) isForbidding = FORBIDDING.test(text);
     else if (!/[\p{L}\p{N}]/u.test(text)) continue;
-    else if (!isItem && last?.lastLine === line - 1 && continuesBlock(raw, last.text))
+    else if (!isItem && last?.lastLine === line - 1 && continuesBlock(raw, before))
       Object.assign(last, { text: `${last.text} ${text}`, lastLine: line });
     else {
       isForbidding &&= isItem;
       const isDenied = isForbidding && !/^\W*(?:no|never|do not|don['’]t|avoid)\b/i.test(text);
       blocks.push({ text: isDenied ? `Never: ${text}` : text, line, lastLine: line });
     }
+    before = text;
   }
   return blocks;
 }
