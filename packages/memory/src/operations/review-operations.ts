@@ -57,8 +57,7 @@ export const reviewOperations = {
   correct: defineMemoryOperation({
     name: "correct",
     tool: "memory_correct",
-    summary:
-      "Correct, supersede or edit a memory, or move it to another scope. Its history is kept.",
+    summary: "Correct, supersede, edit or move a memory. Its history is kept.",
     permission: "memory:propose",
     effect: "write",
     atomic: true,

@@ -25,7 +25,7 @@ import { flagReceipt, isCustomers, requirePersonalProject } from "./write-scopes
 import { addTeamLine, createUnsharedFault, removeTeamLine } from "./write-team.js";
 
 export const ScopedCorrection = CorrectionRequest.extend({
-  scope: MemoryScope.optional().describe("Move it there, which gives it a new id."),
+  scope: MemoryScope.optional().describe("Move it there."),
   project: ProjectField,
 });
 type ScopedCorrection = z.output<typeof ScopedCorrection>;

@@ -12,9 +12,7 @@ import { listPersonalProjects } from "./personal-projects.js";
 import { MemoryScope } from "./scope.js";
 import { maskItems, readTeamMemories } from "./team-memories.js";
 
-export const ScopeFilter = MemoryScope.optional().describe(
-  "Only this scope. By default, all three.",
-);
+export const ScopeFilter = MemoryScope.optional().describe("Only this scope.");
 
 export type ScopedRecallOptions = RecallOptions & { onSimilar?(hits: readonly Hit[]): void };
 
