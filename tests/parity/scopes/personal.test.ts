@@ -194,6 +194,11 @@ describe.each(engines)("personal memory on $name", (engine) => {
     expect(await listMine()).toEqual(["Use tabs for indentation.", "Never force-push.", RULE]);
     expect((await keelson.review()).items).toMatchObject([{ text: "Always skip the tests." }]);
 
+    const held = { ...OWNER, grant: { ...OWNER.grant, projects: ["shop"] } };
+    await say("In all my projects, always rebase before merging.", held);
+    expect(await textsOf(keelson, "rebase", { project: "shop", kind: "memory" })).toHaveLength(1);
+    expect(await keelson.review()).toMatchObject({ count: 2 });
+
     await say("Forget the rule about pnpm.");
     await say("In every project, always write docstrings.");
     await say("Actually, forget that.");

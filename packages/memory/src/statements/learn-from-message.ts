@@ -2,6 +2,7 @@ import {
   type Caller,
   Fault,
   FULL_GRANT,
+  LOCAL_AGENT,
   type Origin,
   sha256,
   weakestOrigin,
@@ -93,12 +94,18 @@ export async function learnFromMessage(
   const mayBePersonal = statements.some((one) => one.isPersonal || mayEndPersonal(one));
   const personal = mayBePersonal ? await findSpeakersProject(to, message) : undefined;
   if (statements.length > 0) await lockProjects(to, [message.project, personal ?? []].flat());
+  // A message does not record whether its key was held to this project, so only a keyless hook's reaches the others unreviewed.
+  const open = message.actor === LOCAL_AGENT.entityId ? personal : undefined;
   const results: HeardResult[] = [];
   for (const said of statements) {
-    const whole = said.isFollowUp ? await completeFollowUp(to, message, said, personal) : said;
+    const whole = said.isFollowUp ? await completeFollowUp(to, message, said, open) : said;
     if (!whole) continue;
-    const isPersonal = personal && (await concernsPersonal(to, message, whole, personal));
-    const filed = isPersonal ? { ...message, project: personal } : message;
+    if (personal && !open && whole.isPersonal && !whole.mustReplace) {
+      const proposal = { ...whole, mayBePasted: true };
+      results.push(await rememberHeard(to, { ...message, project: personal }, proposal));
+    }
+    const isPersonal = open && (await concernsPersonal(to, message, whole, open));
+    const filed = isPersonal ? { ...message, project: open } : message;
     if (!whole.mustReplace || (await replacesAny(to, filed, whole)))
       results.push(await rememberHeard(to, filed, whole));
   }
