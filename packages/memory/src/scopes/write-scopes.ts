@@ -28,7 +28,7 @@ import { addTeamLine, createUnsharedFault } from "./write-team.js";
 
 export const ScopedStatement = Statement.extend({
   scope: MemoryScope.optional().describe(
-    "project by default. me: all the user's projects. team: a file that git shares.",
+    "project by default. me: all projects. team: shared in git.",
   ),
   repeats: Id.optional().describe("A memory that says the same."),
 });
