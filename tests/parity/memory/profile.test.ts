@@ -102,6 +102,10 @@ describe.each(engines)("the profile of openMemory, on $name", (engine) => {
     const { items, text } = await memory.profile({ endUser: "ana" });
     expect(texts(items)).toEqual(["I moved to Ghent.", "My size is M."]);
     expect(text).not.toContain("Porto");
+    const findFirst = async (query) => (await memory.search(query, { endUser: "ana" }))[0].text;
+    expect(await findFirst("Where do I live?")).toBe("I moved to Ghent.");
+    expect(await findFirst("Where did I live before Ghent?")).toBe("I live in Porto.");
+    expect(await findFirst("What was my old size?")).toBe("My size is L.");
     await memory.deleteAll({ endUser: "ana" });
     expect((await memory.profile({ endUser: "ana" })).items).toEqual([]);
     await expect(memory.profile()).rejects.toMatchObject({ code: "invalid_input" });

@@ -81,6 +81,67 @@ describe.each(engines)("recall over time on $name", (engine) => {
     ]);
   });
 
+  it("finds what a memory replaced by the words of that memory, and the first of all", async () => {
+    const { keelson, clock } = await open(engine);
+    const texts = [
+      "Install with npm.",
+      "Stick to pnpm.",
+      "Try yarn.",
+      "Our package manager is bun.",
+    ];
+    let { id } = await keelson.remember({ text: texts[0] });
+    for (const [at, text] of texts.slice(1).entries()) {
+      clock.set(`2026-07-0${at + 1}T09:00:00Z`);
+      ({ id } = await keelson.correct({ action: "supersede", id, text }));
+    }
+    const findFirst = async (query, more) => (await textsOf(keelson, query, more))[0];
+
+    expect(await findFirst("What was our previous package manager?")).toBe(texts[2]);
+    expect(await findFirst("What did we have before bun?")).toBe(texts[2]);
+    expect(await findFirst("What did we have before yarn?")).toBe(texts[1]);
+    expect(await findFirst("What was the package manager originally?")).toBe(texts[0]);
+    expect(await findFirst("our previous package manager", { status: "active" })).toBe(texts[3]);
+  });
+
+  it("leads with the first of three statements when asked for the original", async () => {
+    const { keelson, say } = await open(engine);
+    for (const [at, day] of ["Mondays", "Tuesdays", "Fridays"].entries())
+      await say(at + 1, `We deploy on ${day}.`);
+
+    expect((await textsOf(keelson, "When did we deploy originally?"))[0]).toContain("Mondays");
+    expect((await textsOf(keelson, "When did we deploy before?"))[0]).toContain("Tuesdays");
+  });
+
+  it.each(["I'm vegetarian.", "I'm vegetarian, which boxes can I get?"])(
+    "marks the remark %j once it is said to hold no more",
+    async (remark) => {
+      const { keelson, say } = await open(engine);
+      await say(1, remark);
+      await say(3, "I'm not vegetarian any more. What do you recommend?");
+
+      const { results } = await keelson.recall({ query: "Am I vegetarian?" });
+      expect(results[1]).toMatchObject({ text: remark, later: { id: results[0].id } });
+    },
+  );
+
+  it("does not take the word for a question's time as a part of its subject", async () => {
+    const { keelson, say } = await open(engine);
+    await say(1, "My address is 12 Oak St.");
+    await say(2, "The current sale is good.");
+    await say(3, "Just so that you know, my new address is 9 Ash Lane, by the station in Bath.");
+
+    expect((await textsOf(keelson, "What is my current address?"))[0]).toContain("Ash Lane");
+  });
+
+  it("does not take one order for a later version of another", async () => {
+    const { keelson, say } = await open(engine);
+    await say(1, "My order 111 is late.");
+    await say(3, "My order 222 came broken.");
+
+    const { results } = await keelson.recall({ query: "What about my orders?" });
+    expect(results.map(({ later }) => later)).toEqual([undefined, undefined]);
+  });
+
   it("follows a change of mind within one conversation", async () => {
     const { keelson, say } = await open(engine);
     await say(1, OLD, { role: "assistant", content: "Fine." }, NEW);

@@ -1,6 +1,7 @@
 import type { ReadContext, WriteContext } from "../deps.js";
 import { loadMemories, loadRecords, type StoredMemory } from "../model/records.js";
 import type { Item } from "../reading/item.js";
+import type { Tense } from "../reading/recency/tense.js";
 import { findCitingMemories } from "../redacting/derived-memories.js";
 import { learnFromMessage } from "../statements/learn-from-message.js";
 import { normaliseText } from "../text/sentences.js";
@@ -53,26 +54,28 @@ export async function relearnFromEpisode(
 
 /**
  * Leaves out a learned statement where the message that says just the same is among the results.
- * A message that no longer holds goes last.
+ * The message takes the better of their places. For a question about the present, one that no longer holds goes last.
  */
 export async function tidyEpisodes<Result extends Item>(
   from: ReadContext,
   results: readonly Result[],
+  tense: Tense,
 ) {
   const episodes = results.filter(({ role }) => role === "user");
   const said = new Set(episodes.map(({ text }) => normaliseText(text)));
   const twins = results.filter(
     ({ role, text }) => role === undefined && said.has(normaliseText(text)),
   );
-  const learned = (
-    await loadMemories(
-      from,
-      twins.map(({ id }) => id),
-    )
-  )
-    .filter(({ body }) => body.sources.some(({ id }) => episodes.some((one) => one.id === id)))
-    .map(({ id }) => id);
-  const kept = results.filter(({ id }) => !learned.includes(id));
+  const learned = await loadMemories(
+    from,
+    twins.map(({ id }) => id),
+  );
+  const findEpisode = ({ id }: Result) => {
+    const { sources = [] } = learned.find((memory) => memory.id === id)?.body ?? {};
+    return episodes.find((one) => sources.some((source) => source.id === one.id));
+  };
+  const kept = [...new Set(results.map((result) => findEpisode(result) ?? result))];
+  if (tense !== "present") return kept;
   const isOld = (result: Result) => episodes.includes(result) && result.outdated !== undefined;
   return [...kept.filter((result) => !isOld(result)), ...kept.filter(isOld)];
 }

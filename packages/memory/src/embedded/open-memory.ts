@@ -22,8 +22,8 @@ import { loadMemories } from "../model/records.js";
 import { createNotFoundFault, requireRecord } from "../model/visibility.js";
 import type { Item, RecallResult } from "../reading/item.js";
 import { listItems } from "../reading/list.js";
-import { readItems, toWholeHit } from "../reading/read-hits.js";
-import { recall } from "../reading/recall.js";
+import { readHits, readItems, toWholeHit } from "../reading/read-hits.js";
+import { locate } from "../reading/recall.js";
 import { toRelatedMemory } from "../reading/related.js";
 import { announceErasure } from "../redacting/announce-erasure.js";
 import { MAX_PASSES } from "../redacting/carry-out.js";
@@ -174,8 +174,9 @@ export async function openMemory(
       const question = { ...parse(ARGUMENTS.query, { query }), ...filter, project };
       const from = reading(toCaller(endUser));
       // A message and the statement that was learned from it may come to one result.
-      const { results } = await recall(from, { ...question, limit: filter.limit * 2 });
-      return (await tidyEpisodes(from, results)).slice(0, filter.limit);
+      const { hits, tense } = await locate(from, { ...question, limit: filter.limit * 2 });
+      const results = await readHits(from, hits, { query: question.query });
+      return (await tidyEpisodes(from, results, tense)).slice(0, filter.limit);
     },
 
     async list(given = {}) {

@@ -27,8 +27,9 @@ import { appendNames, findMentions, PersonMention } from "../people/mentions.js"
 import { ItemFilters, toFilterFacets } from "./filters.js";
 import { RecallResult } from "./item.js";
 import { readHits } from "./read-hits.js";
+import { leadWithPredecessor } from "./recency/find-predecessor.js";
 import { COMPARED, orderByTime } from "./recency/order-by-time.js";
-import { readTense, type Tense } from "./recency/tense.js";
+import { asksForPredecessor, readTense, type Tense } from "./recency/tense.js";
 
 /** A query, and the filters for its results. */
 export const RecallRequest = z.strictObject({
@@ -105,7 +106,7 @@ export async function locate(
     ignoring: RankingSignal.options.filter((signal) => ignoring.includes(signal)),
     embed: embedder && createQueryEmbedder(embedder, query),
   };
-  const { hits, terms, trace, tense } = await searchInTense(from, question, request);
+  const { hits, terms, trace, tense, searched } = await searchInTense(from, question, request);
   const reranked =
     reranker && hits.length > 1 ? await rerank(from, reranker, query, hits) : undefined;
   const note = staysHere
@@ -115,10 +116,12 @@ export async function locate(
     from.embedder && !staysHere ? [] : [{ stage: "vectors", status: "skipped", note }];
   const stages = [...trace.stages, ...off, ...(reranked ? [reranked.stage] : [])];
   const ranked = reranked?.hits ?? hits;
-  const ordered: RecallHit[] =
-    tense === "past" || ignoring.includes("recency")
-      ? ranked
-      : await orderByTime(from, request, { hits: ranked, terms }, tense);
+  const usesTime = !ignoring.includes("recency");
+  let ordered: RecallHit[] = ranked;
+  if (usesTime && tense !== "past")
+    ordered = await orderByTime(from, request, { hits: ranked, terms }, tense);
+  if (usesTime && asksForPredecessor(question.query, tense))
+    ordered = await leadWithPredecessor(from, searched, { hits: ordered, terms });
   if (ordered.some(({ later, replaced }) => later ?? replaced))
     stages.push(describeStage("recency", ordered));
   return { hits: ordered.slice(0, limit), tense, trace: { ...trace, stages }, people };
@@ -131,9 +134,10 @@ async function searchInTense(from: ReadContext, question: RecallRequest, request
   const tense = readTense(question.query, ends, question.now ?? from.now());
   const looksBack =
     tense !== "present" && question.asOf === undefined && question.status === undefined;
-  return looksBack && (await hasEndedMemories(from, question.project))
-    ? { ...(await search(from, { ...request, openAt: undefined })), tense }
-    : { ...found, tense };
+  if (!looksBack || !(await hasEndedMemories(from, question.project)))
+    return { ...found, tense, searched: request };
+  const searched = { ...request, openAt: undefined };
+  return { ...(await search(from, searched)), tense, searched };
 }
 
 export function narrowSensitivity(

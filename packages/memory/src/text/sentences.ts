@@ -22,6 +22,8 @@ export function splitSentences(text: string): Sentence[] {
   });
 }
 
+export const isQuestion = (sentence: string) => /[?？]\W{0,3}$/.test(sentence);
+
 export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
 
 /** Equal for two statements that differ only in case, spacing or a final full stop. */

@@ -14,12 +14,15 @@ export interface StatingHit extends SubjectStatement {
 }
 
 /** The share of the question that the closest statement must have. */
-const MIN_COVERAGE = 0.5;
+export const MIN_COVERAGE = 0.5;
 /** A statement with this share of the closest one's coverage is on the same subject. */
 const SAME_SUBJECT = 0.75;
 /** Messages of one conversation that are closer in time than this were said on one occasion. */
 const OCCASION = 60 * 60 * 1000;
 const PERSONAL = /\b(?:I|my|you|your)\b/i;
+/** One of many things that are told apart by a number. */
+const NUMBERED =
+  /(?:\b(?:order|ticket|issue|invoice|booking|reservation|case|parcel|flight|bug|pr|pull request)(?: number| no\.| id)? #?|(?<!\S)#(?![\da-f]{6}\b))([a-z]{0,4}-?\d[\w-]*)/i;
 
 /** Selects the statements that could replace one another: those on one subject, and about one person. */
 export function selectRivals({ terms }: Subject, statements: readonly StatingHit[]): StatingHit[] {
@@ -30,7 +33,12 @@ export function selectRivals({ terms }: Subject, statements: readonly StatingHit
   const isOneWord = terms.filter(({ isKeyTerm }) => isKeyTerm).length < 2;
   return close.filter(
     (one) =>
-      one === best || !(areAboutTwoPeople(one, best) || (isOneWord && mayBothHold(one, best))),
+      one === best ||
+      !(
+        areAboutTwoPeople(one, best) ||
+        areAboutTwoThings(one, best) ||
+        (isOneWord && mayBothHold(one, best))
+      ),
   );
 }
 
@@ -45,6 +53,12 @@ function areAboutTwoPeople(a: StatingHit, b: StatingHit): boolean {
   const [one, other] = [getSpeaker(a.record), getSpeaker(b.record)];
   const areTwo = a.record.kind === b.record.kind && !!one && !!other && one !== other;
   return areTwo && PERSONAL.test(`${a.sentence} ${b.sentence}`);
+}
+
+/** "Order 222 came broken" is no later version of "Order 111 is late". */
+function areAboutTwoThings(a: StatingHit, b: StatingHit): boolean {
+  const [one, other] = [a, b].map(({ sentence }) => NUMBERED.exec(sentence)?.[1]?.toLowerCase());
+  return one !== undefined && other !== undefined && one !== other;
 }
 
 function getSpeaker(record: StoredRecord): string | undefined {

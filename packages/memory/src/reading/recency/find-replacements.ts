@@ -1,11 +1,12 @@
 import { type Found, type Hit, RankingSignal, type Search } from "@keelson/retrieval";
 import type { ReadContext } from "../../deps.js";
 import { facet } from "../../indexing/facets.js";
-import { browse, hasEndedMemories, loadHitRecords, search } from "../../indexing/find.js";
+import { hasEndedMemories, loadHitRecords, search } from "../../indexing/find.js";
 import { isMemory } from "../../model/records.js";
 import { findLatestReplacement } from "../outdated-marks.js";
 import type { StatingHit } from "./compare-statements.js";
 import { findStatement, readSubject } from "./find-statement.js";
+import { findIndexed } from "./moved-hits.js";
 
 const MAX_REPLACED = 5;
 
@@ -16,10 +17,11 @@ const MAX_REPLACED = 5;
  */
 export async function findReplacements(
   from: ReadContext,
-  { project, query, facets = [], without, since, begunBy, openAt }: Search,
+  request: Search,
   known: readonly Hit[],
   knownTerms: Found["terms"],
 ): Promise<StatingHit[]> {
+  const { project, query, openAt } = request;
   if (openAt === undefined || !(await hasEndedMemories(from, project))) return [];
   const { hits, terms } = await search(from, {
     project,
@@ -38,16 +40,13 @@ export async function findReplacements(
   const found = new Map<string, StatingHit>();
   for (const old of (await loadHitRecords(from, hits)).values()) {
     if (!isMemory(old)) continue;
-    const statement = findStatement(subject, old.body.text, { isMemory: true });
+    const statement = findStatement(subject, old.body.text, { isAssertion: true });
     if (!statement) continue;
     const record = await findLatestReplacement(from, old);
     if (statement.coverage <= (found.get(record.id)?.coverage ?? 0)) continue;
 
-    // The index says whether the replacement holds, and passes the search's filters.
-    const wording = [...facets, [facet.says(record.body.text)]];
-    const filter = { project, without, since, begunBy, openAt, facets: wording };
-    const isIt = ({ id }: Hit) => id === record.id;
-    const hit = known.find(isIt) ?? (await browse(from, filter)).items.find(isIt);
+    const hit =
+      known.find(({ id }) => id === record.id) ?? (await findIndexed(from, request, record));
     if (hit)
       found.set(record.id, {
         ...statement,

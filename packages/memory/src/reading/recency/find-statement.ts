@@ -1,5 +1,5 @@
 import { analyse, type Found } from "@keelson/retrieval";
-import { splitSentences } from "../../text/sentences.js";
+import { isQuestion, splitSentences } from "../../text/sentences.js";
 import { compileWords } from "./compile-words.js";
 
 /** What a question is about: its terms, and each pair of neighbouring words that has a key term. */
@@ -36,40 +36,52 @@ const RULE =
 /** A remark about one occasion, a guess, or a look back. */
 const PASSING =
   /\b(?:used to|back then|for now|this time|just once|maybe|perhaps|might|what if|suppose|wonder(?:ing)?)\b/i;
-const QUESTION_MARK = /[?？]\W{0,3}$/;
+/** These say which version a question asks for, and not of what. */
+const TIME_WORDS =
+  "current currently latest old previous previously former formerly earlier originally";
+/** What is said before a question in the same sentence: "I'm vegetarian, which boxes can I get?" */
+const BEFORE_QUESTION =
+  /^((?:I|my|we|our)\b.{1,200}?)[,;] (?:and |so |but )?(?:wh(?:at|ich|o|ere|en|y)|how|can|could|would|will|do|does|is|are)\b/i;
 
-export function readSubject(question: string, terms: Found["terms"]): Subject {
+/** Reads what a question is about, or what one `part` of it is about. */
+export function readSubject(question: string, found: Found["terms"], part?: string): Subject {
+  const inPart = part === undefined ? undefined : analyse(part);
+  const times = analyse(TIME_WORDS);
+  const terms = found.filter(
+    ({ term }) => !times.includes(term) && (inPart?.includes(term) ?? true),
+  );
   const isKey = (word: string) => terms.some(({ term, isKeyTerm }) => isKeyTerm && term === word);
-  const words = analyse(question).slice(0, MAX_QUESTION_WORDS);
+  const words = (inPart ?? analyse(question)).slice(0, MAX_QUESTION_WORDS);
   const pairs = words.slice(1).map((word, at) => [words[at] ?? "", word] as const);
   return { terms, pairs: pairs.filter((pair) => pair.some(isKey)) };
 }
 
 /**
  * Finds the sentence that has the most of a subject, among those that say how things are. Every
- * sentence of a memory does. Another must sound like a rule or a change, or share a phrase with the
+ * sentence of an assertion, such as a memory, does. Another must sound like a rule or a change, or share a phrase with the
  * question: "We deploy on Mondays" answers "When do we deploy?", and "The deploy is slow" does not.
  */
 export function findStatement(
   subject: Subject,
   text: string,
-  { isMemory }: { isMemory: boolean },
+  { isAssertion }: { isAssertion: boolean },
 ): SubjectStatement | undefined {
   let best: SubjectStatement | undefined;
   let previous: string[] = [];
   const toTerm = (word: string) =>
     subject.terms.find(({ forms }) => forms.includes(word))?.term ?? word;
-  for (const { text: sentence } of splitSentences(text.slice(0, MAX_CHARACTERS))) {
+  for (const { text: whole } of splitSentences(text.slice(0, MAX_CHARACTERS))) {
+    const sentence = (isQuestion(whole) && BEFORE_QUESTION.exec(whole)?.[1]) || whole;
     const words = analyse(sentence).map(toTerm);
     const own = measureSubject(subject, words);
     const both = measureSubject(subject, [...previous, "", ...words]);
     const coverage = Math.max(own.coverage, both.coverage * WITH_PREVIOUS);
     previous = words;
-    if (coverage <= (best?.coverage ?? 0) || QUESTION_MARK.test(sentence)) continue;
+    if (coverage <= (best?.coverage ?? 0) || isQuestion(sentence)) continue;
 
     const isChange = CHANGE.test(sentence);
     const isLasting = (isChange || own.hasPhrase || RULE.test(sentence)) && !PASSING.test(sentence);
-    if (isMemory || isLasting) best = { sentence, coverage, isChange };
+    if (isAssertion || isLasting) best = { sentence, coverage, isChange };
   }
   return best;
 }

@@ -3,6 +3,7 @@ import type { RecallHit } from "@keelson/runs";
 import type { ReadContext } from "../../deps.js";
 import { loadHitRecords } from "../../indexing/find.js";
 import type { StoredRecord } from "../../model/records.js";
+import { replacesStatement } from "../../statements/compare-statements.js";
 import {
   getAuthority,
   getStatedTime,
@@ -12,8 +13,9 @@ import {
   sortLatestFirst,
 } from "./compare-statements.js";
 import { findReplacements } from "./find-replacements.js";
-import { findStatement, readSubject } from "./find-statement.js";
-import type { Tense } from "./tense.js";
+import { findStatement, readSubject, type Subject } from "./find-statement.js";
+import { rescore } from "./moved-hits.js";
+import { asksForFirst, type Tense } from "./tense.js";
 
 /** How many of the best hits are compared by time, and the share of the best score that each needs. */
 export const COMPARED = 30;
@@ -22,6 +24,7 @@ const MIN_SCORE = 0.3;
 const LEADING_COVERAGE = 0.8;
 /** How many statements move up. More than one, since the very latest may be on a neighbouring subject. */
 const LIFTED = 2;
+const ENDING = /\b(?:no longer|any ?more)\b/i;
 const QUESTION = /[?？]\W{0,3}$|^\W{0,3}(?:what|which|who|where|when|how)\b/i;
 
 /**
@@ -39,18 +42,17 @@ export async function orderByTime(
   const replacements =
     tense === "present" ? await findReplacements(from, request, hits, terms) : [];
   const subject = readSubject(request.query, terms);
-  const statements = compared.flatMap((hit): StatingHit[] => {
-    const record = records.get(hit.id);
-    if (!record || isDocument(record)) return [];
-    const text = record.body.text.slice(hit.start, hit.end);
-    const statement = findStatement(subject, text, { isMemory: record.kind === "memory" });
-    return statement ? [{ ...statement, hit, record }] : [];
-  });
+  const statements = listStatements(subject, compared, records);
   const rivals = sortLatestFirst(selectRivals(subject, [...statements, ...replacements]));
   const [latest] = rivals;
   if (!latest) return hits;
   const older = rivals.filter((one) => one.hit !== latest.hit && isOlder(one, latest));
-  const lifted = tense === "present" ? rivals.slice(0, LIFTED) : older.slice(0, LIFTED);
+  const former = asksForFirst(request.query)
+    ? older.toSorted(
+        (a, b) => getAuthority(b.record) - getAuthority(a.record) || a.hit.time - b.hit.time,
+      )
+    : older;
+  const lifted = tense === "present" ? rivals.slice(0, LIFTED) : former.slice(0, LIFTED);
 
   const [first] = hits;
   const record = first && records.get(first.id);
@@ -61,15 +63,45 @@ export async function orderByTime(
   const ordered = new Set([...hits.slice(0, place), ...lifted.map(({ hit }) => hit), ...hits]);
 
   const later = { id: latest.hit.id, time: getStatedTime(latest) };
-  return [...ordered].map((hit, at) => {
+  const marked = [...ordered].map((hit) => {
     const replaced = replacements.find((one) => one.hit === hit)?.replaced;
     return {
       ...hit,
-      // Each hit takes the score of its place, so that results can still be merged by score.
-      score: (hits[at] ?? hits.at(-1))?.score ?? 1,
       ...(replaced && { replaced }),
       ...(older.some((one) => one.hit === hit) && { later }),
     };
+  });
+  return rescore(marked, hits);
+}
+
+/**
+ * Lists the hits that state something on the subject, in their order. A plain remark is one too if
+ * another hit says that it no longer holds.
+ */
+function listStatements(
+  subject: Subject,
+  hits: readonly Hit[],
+  records: ReadonlyMap<string, StoredRecord>,
+): StatingHit[] {
+  function read(hit: Hit, takesRemarks: boolean): StatingHit | undefined {
+    const record = records.get(hit.id);
+    if (!record || isDocument(record)) return undefined;
+    const text = record.body.text.slice(hit.start, hit.end);
+    const isAssertion = takesRemarks || record.kind === "memory";
+    const statement = findStatement(subject, text, { isAssertion });
+    return statement && { ...statement, hit, record };
+  }
+  const statements = hits.map((hit) => read(hit, false));
+  const endings = statements.flatMap((one) => (one && ENDING.test(one.sentence) ? one : []));
+  return hits.flatMap((hit, at) => {
+    if (statements[at] || endings.length === 0) return statements[at] ?? [];
+    const remark = read(hit, true);
+    const isEnded =
+      remark &&
+      endings.some(
+        (one) => hit.time <= one.hit.time && replacesStatement(one.sentence, remark.sentence),
+      );
+    return isEnded ? remark : [];
   });
 }
 

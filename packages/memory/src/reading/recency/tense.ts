@@ -27,6 +27,10 @@ const PRESENT = compileWords(
   "did (?:we|I|you) (?:decide|agree|settle|choose|pick|switch|move)(?! (?:from|away))",
   "jetzt|aktuell\\p{L}*|maintenant|actuel\\p{L}*|ahora|actual(?:mente)?|agora|atual(?:mente)?|adesso|attual\\p{L}*|huidige?",
 );
+const FIRST = compileWords("original(?:ly)?|initially|at first|ursprünglich");
+const SUCCESSOR = /\bbefore ((?:\S+ ){0,4}\S+)\s*$/i;
+const OLD_THING =
+  /\b(?:my|our|the) (?:old|former|previous|original|earlier) ([\p{L}-]+(?: [\p{L}-]+)?)/iu;
 const ASKS_FOR_TIME = /^\W*(?:when|why|how long)\b/i;
 
 /** Reads a question's tense from its words. `periodEnds` are the ends of the periods that it names. */
@@ -37,3 +41,14 @@ export function readTense(question: string, periodEnds: readonly number[], now: 
   if (FORMER.test(question)) return "former";
   return isPast ? "past" : "present";
 }
+
+/** Whether a question asks what something took the place of, as "my old address" and "What did we use before bun?" do. */
+export const asksForPredecessor = (question: string, tense: Tense) =>
+  tense === "former" || (tense === "past" && SUCCESSOR.test(question));
+
+/** The words by which such a question names what came after its answer: "address", and "bun". */
+export const readSuccessor = (question: string) =>
+  (SUCCESSOR.exec(question) ?? OLD_THING.exec(question))?.[1];
+
+/** Whether a question asks for the first of all versions, and not the one before the latest. */
+export const asksForFirst = (question: string) => FIRST.test(question);
