@@ -23,7 +23,12 @@ import {
   type RecallOptions,
   type RecallRequest,
 } from "./reading/recall.js";
-import { countStoredTurns, type LatestWords } from "./reading/stored-turns.js";
+import {
+  countStoredTurns,
+  type EndUserWords,
+  findUnstoredTurns,
+  type LatestWords,
+} from "./reading/stored-turns.js";
 import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
 import { findScopedEvidence } from "./scopes/scope-evidence.js";
 import { type RecalledWork, recallWork } from "./work/recall-work.js";
@@ -62,9 +67,10 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "learns" | "
   read(caller: Caller, hits: readonly RecallHit[]): Promise<RecallResult[]>;
   /** Finds the records of what coding agents did, for a question about that. */
   recallWork(caller: Caller, question: RecallRequest): Promise<RecalledWork>;
-  /** For the gateway: what to add to a prompt, and how many of an end user's latest words are stored already. */
+  /** For the gateway: what to add to a prompt, and which of an end user's words are stored already. */
   recallForChat(caller: Caller, prompt: ChatPrompt): Promise<ChatMemory>;
   countStoredTurns(caller: Caller, words: LatestWords): Promise<{ count: number; after?: string }>;
+  findUnstoredTurns(caller: Caller, words: EndUserWords): Promise<boolean[]>;
   /**
    * Evidence for the checkpoint: first what is stored about a tool call's values, then the text of
    * given hits.
@@ -104,6 +110,7 @@ export function createMemory({
     recallWork: (caller, question) => recallWork(createReadContext(deps, caller), question),
     recallForChat: (caller, prompt) => recallForChat(createReadContext(deps, caller), prompt),
     countStoredTurns: (caller, words) => countStoredTurns(createReadContext(deps, caller), words),
+    findUnstoredTurns: (caller, words) => findUnstoredTurns(createReadContext(deps, caller), words),
     findEvidence: (caller, project, wanted) =>
       findScopedEvidence(createReadContext(deps, caller), project, wanted),
     readEvidence: async (caller, hits) =>

@@ -34,7 +34,8 @@ interface SaidMessages {
   readonly project: string;
   readonly conversation: string;
   readonly sensitivity: Sensitivity;
-  readonly messages: { id: string; role: string; content: string; name?: string }[];
+  readonly messages: { id: string; role: string; content: string; name?: string; time?: string }[];
+  readonly unverified?: boolean;
 }
 
 export interface ModelProxyDeps extends RunStores {
@@ -44,7 +45,7 @@ export interface ModelProxyDeps extends RunStores {
   /** The disk that the policy's rules for paths are about. */
   readonly surroundings?: () => Surroundings;
   /** Needed only for requests that ask for memory. */
-  readonly memory?: Pick<Memory, "recallForChat" | "countStoredTurns">;
+  readonly memory?: Pick<Memory, "recallForChat" | "countStoredTurns" | "findUnstoredTurns">;
   /** Stores what an end user has said, and learns from it. It must not wait long for other writers. */
   readonly storeMessages?: (caller: Caller, said: SaidMessages) => Promise<void>;
   readonly settings?: ProxySettings;

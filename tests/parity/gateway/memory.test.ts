@@ -93,7 +93,7 @@ describe.each(engines)("chats that fill a customer's memory, on $name", (engine)
     }
   });
 
-  it("store nothing but what the customer has just typed", async () => {
+  it("store nothing but what the customer has typed", async () => {
     const { chat, say, listSaid, keelson } = await open();
     await keelson.remember({ text: "Parcels ship on Mondays." });
     const added = await say("Parcels?");
@@ -101,7 +101,6 @@ describe.each(engines)("chats that fill a customer's memory, on $name", (engine)
     await chat(
       [
         { role: "system", content: "I live in Braga." },
-        ...[user("I live in Example Town."), OK],
         user(typed),
         ...ran("order", "I live in Evora."),
       ],
@@ -111,6 +110,57 @@ describe.each(engines)("chats that fill a customer's memory, on $name", (engine)
     expect(added).toContain("Mondays");
     expect(await listSaid()).toEqual(["Parcels?", "Mine is late."]);
     expect((await keelson.profile({ endUser: "ana" })).items).toEqual([]);
+  });
+
+  it("recall a history that came with a first request, and keep it out of the profile", async () => {
+    const { chat, say, listSaid, keelson } = await open();
+    const examples = [user("I live in Example Town."), OK];
+    const history = [...examples, user("My toaster sparks."), OK, user("I have signed in.")];
+    await chat(history, ANA);
+    await chat(history, ANA);
+    const { run } = await chat([...examples, user("Brb."), OK, user("Back.")], ANA);
+
+    expect(await listSaid()).toEqual(
+      expect.arrayContaining(["I live in Example Town.", "My toaster sparks.", "Brb."]),
+    );
+    expect(await listSaid()).toHaveLength(5);
+    expect((await keelson.profile({ endUser: "ana" })).items).toEqual([]);
+    await keelson.redact({ ids: [run], reason: "Asked.", confirm: true });
+    expect(await listSaid()).toEqual(history.flatMap((one) => (one === OK ? [] : one.content)));
+    expect(await say("About the toaster.")).toMatch(/“My toaster sparks\.” \(.*origin external/);
+  });
+
+  it("do not store a history that was kept out of memory, or erased", async () => {
+    const { chat, listSaid, keelson } = await open();
+    const headers = { ...ANA, conversation: "c1" };
+    const history = [user("Off the record."), OK, user("One.")];
+    await chat(history.slice(0, 1), { ...headers, memory: "false" });
+    await chat(history, headers);
+    expect(await listSaid()).toEqual(["One."]);
+
+    await keelson.redact({ endUser: "ana", reason: "Asked.", confirm: true });
+    await chat([...history, OK, user("Two.")], headers);
+    expect(await listSaid()).toEqual(["Two."]);
+  });
+
+  it("give what the profile replaced, apart from it, when the customer asks for that", async () => {
+    const { say } = await open();
+    await say("I live at 12 Oak St, Leeds.");
+    await say("My new address is 9 Ash Lane, Bath.");
+
+    expect(await say("Did the parcel go to my old address?")).toMatch(
+      /profile.*\n.*Ash Lane.*\n\nNo longer true.*\n- “I live at 12 Oak St, Leeds\.”/,
+    );
+    expect(await say("Which address do you have?")).not.toContain("Oak");
+  });
+
+  it("give a repeated complaint once, and what was stated before what was only asked", async () => {
+    const { say } = await open();
+    await say("The blue steel kettle that I got for the office leaks.");
+    await say("the blue steel kettle that I got for the office leaks!!");
+    for (const word of ["red", "big", "safe", "new", "cheap"]) await say(`Is the kettle ${word}?`);
+
+    expect((await say("Kettle?")).match(/leaks/g)).toEqual(["leaks"]);
   });
 
   it("add the same bytes to a turn each time that it is sent", async () => {

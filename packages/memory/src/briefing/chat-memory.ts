@@ -8,9 +8,11 @@ import { facet } from "../indexing/facets.js";
 import { toEvidence } from "../reading/evidence.js";
 import type { Item } from "../reading/item.js";
 import { locate } from "../reading/recall.js";
+import { asksForPredecessor } from "../reading/recency/tense.js";
 import { removePleasantries } from "../text/pleasantries.js";
+import { isQuestion, splitSentences } from "../text/sentences.js";
 import { chooseExcerpts } from "./choose-excerpts.js";
-import { formatChatMemory } from "./format-chat-memory.js";
+import { formatChatMemory, hasEnded, isSpoken } from "./format-chat-memory.js";
 import { type LocatedItem, locateProfile, readLocated, sortNewestFirst } from "./profile.js";
 
 /** A chat's next prompt. */
@@ -57,15 +59,25 @@ export async function recallForChat(given: ReadContext, prompt: ChatPrompt): Pro
   ) {
     // The conversation's own messages are found too, and then left out.
     const limit = Math.min(CANDIDATES + (filter.within ? history.length : 0), 100);
-    const { hits } = await locate(from, { query: words, project, limit }, { isPrivate, ...filter });
+    const { hits, tense } = await locate(
+      from,
+      { query: words, project, limit },
+      { isPrivate, ...filter },
+    );
     const found = await readLocated(from, hits, words);
-    const current = found.filter(({ item }) => !hasEnded(item, from.now()));
+    // "Send it to my old address" needs what the profile's address replaced.
+    const isAskedFor = ({ outdated }: Item) =>
+      asksForPredecessor(words, tense) && known.some(({ item }) => item.id === outdated?.id);
+    const current = found.filter(({ item }) => !hasEnded(item, from.now()) || isAskedFor(item));
     const shown = await chooseExcerpts(from, current, {
       terms: extractContentTerms(words),
       known: known.map(({ item }) => item),
       history,
     });
-    return shown.slice(0, MAX_MATCHES);
+    // What was only asked says little, so it gets the room that is left.
+    const isAsked = ({ item }: LocatedItem) =>
+      Number(isSpoken(item) && splitSentences(item.text).every(({ text }) => isQuestion(text)));
+    return shown.toSorted((a, b) => isAsked(a) - isAsked(b)).slice(0, MAX_MATCHES);
   }
 
   const own = endUser === undefined ? [] : [facet.endUser(endUser)];
@@ -78,15 +90,14 @@ export async function recallForChat(given: ReadContext, prompt: ChatPrompt): Pro
 
   const all = [...shared, ...sortNewestFirst([...profile, ...matches])];
   return {
-    text: formatChatMemory(all.map(({ item }) => item)),
+    text: formatChatMemory(
+      all.map(({ item }) => item),
+      from.now(),
+    ),
     hits: all.map(({ hit }) => hit),
     evidence: all.map(({ item }) => toEvidence(item)),
   };
 }
-
-/** A question about the past also finds memories that have been replaced, and earlier wordings. */
-const hasEnded = ({ kind, status, validUntil }: Item, now: number) =>
-  kind === "memory" && status !== "active" && !(Date.parse(validUntil ?? "") > now);
 
 /** Both searches are for the same words, so the model is asked once. */
 function embedOnce(embedder: Embedder): Embedder {

@@ -27,8 +27,9 @@ const MAX_SENTENCES = 30;
 /** Each of the latest messages of a history is read this far. Any others are known only whole. */
 const RECENT = { messages: 20, characters: 4000 };
 
-/** Equal for two sentences that differ only in case, spacing and courtesy. */
-const toKey = (text: string) => normaliseText(removePleasantries(text) || text);
+/** Equal for two sentences that differ only in case, spacing, commas, final marks and courtesy. */
+const toKey = (text: string) =>
+  normaliseText(removePleasantries(text) || text).replace(/[,.!]{1,9}(?= |$)/g, "");
 
 /**
  * Cuts each message down to the stretch that is news: no pleasantry, nothing that has been replaced,

@@ -41,7 +41,7 @@ export async function buildProfile(from: ReadContext, project: string): Promise<
     );
   const { located, hasMore } = await locateProfile(from, project, endUser);
   const items = located.map(({ item }) => item);
-  return { text: formatChatMemory(items), items, hasMore };
+  return { text: formatChatMemory(items, from.now()), items, hasMore };
 }
 
 /** Finds an end user's own memories that hold now, newest first. Trusted ones get the room first. */

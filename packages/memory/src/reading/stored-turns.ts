@@ -3,14 +3,17 @@ import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { browse, loadHitRecords } from "../indexing/find.js";
 
-/** What an end user has said since a model last answered them. */
-export interface LatestWords {
+export interface EndUserWords {
   readonly project: string;
   readonly endUser: string;
+  readonly texts: readonly string[];
+}
+
+/** What an end user has said since a model last answered them. */
+export interface LatestWords extends EndUserWords {
   readonly conversation: string;
   /** The conversation's id was made for it, so a retry of its opening request has another. */
   readonly isUnnamed: boolean;
-  readonly texts: readonly string[];
 }
 
 /** The run at the gateway in which a message was said, if it was. Such a message's own id starts with the run's. */
@@ -53,4 +56,20 @@ export async function countStoredTurns(from: ReadContext, words: LatestWords) {
   while (count > 0 && !cleaned.slice(0, count).every((text, at) => text === stored[count - 1 - at]))
     count -= 1;
   return { count, after: hits[0]?.id };
+}
+
+/** How many of an end user's latest messages a history is compared with. */
+const MAX_COMPARED = 200;
+
+/** Says for each text of a history whether the end user's memory lacks it. A repeat within the history is not lacking. */
+export async function findUnstoredTurns(
+  from: ReadContext,
+  { project, endUser, texts }: EndUserWords,
+): Promise<boolean[]> {
+  const facets = [[facet.endUser(endUser)], [facet.kind("message")]];
+  const { items } = await browse(from, { project, facets, limit: MAX_COMPARED });
+  const records = await loadHitRecords(from, items);
+  const stored = new Set([...records.values()].map(({ body }) => body.text));
+  const { value: cleaned } = await cleanForStorage([...texts]);
+  return cleaned.map((text, at) => !stored.has(text) && cleaned.lastIndexOf(text) === at);
 }

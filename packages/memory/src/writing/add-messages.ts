@@ -34,6 +34,10 @@ export const AddMessagesRequest = z.strictObject({
     .describe("Each has a role and content, and may have an id, a name and a time."),
   project: ProjectField,
   sensitivity: Sensitivity.default("internal").describe("Who may recall them."),
+  unverified: z
+    .boolean()
+    .optional()
+    .describe("Anyone may have written them, so they are external and nothing is learned."),
 });
 export type AddMessagesRequest = z.output<typeof AddMessagesRequest>;
 
@@ -58,7 +62,7 @@ export async function addMessages(
   request: AddMessagesRequest,
   { learns = false } = {},
 ) {
-  const { conversation, messages, project, sensitivity } = request;
+  const { conversation, messages, project, sensitivity, unverified } = request;
   const weights = messages.map(weigh);
   const hasIds = messages.every(({ id }) => id !== undefined);
   const isAtomic = sum(weights) <= MAX_WEIGHT_AT_ONCE[hasIds ? "withIds" : "withoutIds"];
@@ -81,8 +85,10 @@ export async function addMessages(
       time,
       project,
     };
-    const labels = { origin: resolveMessageOrigin(from, role), sensitivity };
-    events.push(...(await prepareEvents(from, [draftMessage(from, said, labels)])));
+    const origin = unverified ? "external" : resolveMessageOrigin(from, role);
+    events.push(
+      ...(await prepareEvents(from, [draftMessage(from, said, { origin, sensitivity })])),
+    );
   }
 
   /** Takes the next messages up to this weight, or at least one, and analyses them. */
@@ -94,7 +100,8 @@ export async function addMessages(
     return { taken, weight: sum(weights.splice(0, count)), index: analyseMessages(from, taken) };
   }
 
-  const learnsAtOnce = learns && onBehalfOf && messages.length <= MAX_LEARNED_AT_ONCE;
+  const learnsAtOnce =
+    learns && !unverified && onBehalfOf && messages.length <= MAX_LEARNED_AT_ONCE;
   const ids: string[] = [];
   async function write(tx: Transaction, batches: readonly Batch[]) {
     const to = createWriteContext(from, from.caller, tx);
