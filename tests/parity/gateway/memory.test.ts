@@ -154,6 +154,28 @@ describe.each(engines)("chats that fill a customer's memory, on $name", (engine)
     expect(await say("Which address do you have?")).not.toContain("Oak");
   });
 
+  it("give a later change with a message that matches, though the change does not", async () => {
+    const { say } = await open();
+    await say("I pay with my Mastercard.");
+    await say("I had to pay twice.");
+    await say("The weather is better now.");
+    await say("I pay with PayPal now.");
+
+    const added = await say("Use the Mastercard.");
+    expect(added.match(/PayPal|Mastercard|twice|weather/g)).toEqual(["PayPal", "Mastercard"]);
+  });
+
+  it("keep a customer's name and size in the profile, however many notes come after", async () => {
+    const { say, keelson } = await open();
+    await say("My name is Ana Reis. My size is S.");
+    for (let at = 0; at < 35; at += 1)
+      await keelson.remember({ text: `Locker${at} holds parcel${at}.`, endUser: "ana" });
+
+    const added = await say("Send a shirt.");
+    expect(added.match(/Reis|size is S/g).sort()).toEqual(["Reis", "size is S"]);
+    expect(added.match(/Locker/g)).toHaveLength(13);
+  });
+
   it("give a repeated complaint once, and what was stated before what was only asked", async () => {
     const { say } = await open();
     await say("The blue steel kettle that I got for the office leaks.");

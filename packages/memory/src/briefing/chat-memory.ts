@@ -12,6 +12,7 @@ import { asksForPredecessor } from "../reading/recency/tense.js";
 import { removePleasantries } from "../text/pleasantries.js";
 import { isQuestion, splitSentences } from "../text/sentences.js";
 import { chooseExcerpts } from "./choose-excerpts.js";
+import { findUpdates } from "./find-updates.js";
 import { formatChatMemory, hasEnded, isSpoken } from "./format-chat-memory.js";
 import { type LocatedItem, locateProfile, readLocated, sortNewestFirst } from "./profile.js";
 
@@ -38,6 +39,7 @@ export interface ChatMemory {
 
 /** How many matches are shown of what is shared, and again of the end user's own. */
 const MAX_MATCHES = 5;
+const MAX_UPDATES = 2;
 const CANDIDATES = 20;
 
 /**
@@ -88,7 +90,18 @@ export async function recallForChat(given: ReadContext, prompt: ChatPrompt): Pro
   const matches =
     endUser !== undefined && topic ? await findMatches(topic, profile, { within: own }) : [];
 
-  const all = [...shared, ...sortNewestFirst([...profile, ...matches])];
+  const known = [...profile, ...matches];
+  const later =
+    endUser === undefined ? undefined : await findUpdates(from, { project, endUser }, matches);
+  const updates = later
+    ? await chooseExcerpts(from, later.updates, {
+        terms: later.terms,
+        known: known.map(({ item }) => item),
+        history,
+      })
+    : [];
+
+  const all = [...shared, ...sortNewestFirst([...known, ...updates.slice(0, MAX_UPDATES)])];
   return {
     text: formatChatMemory(
       all.map(({ item }) => item),

@@ -1,12 +1,15 @@
 import { coreFault, ProjectField } from "@keelson/core-contracts";
+import type { Hit } from "@keelson/retrieval";
 import type { RecallHit } from "@keelson/runs";
 import { z } from "zod";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
-import { browse } from "../indexing/find.js";
+import { browse, loadHitRecords } from "../indexing/find.js";
 import type { MemoryType } from "../model/labels.js";
 import { Item } from "../reading/item.js";
 import { readHits } from "../reading/read-hits.js";
+import { KINDS } from "../statements/attribute-kinds.js";
+import { readAttribute } from "../statements/attributes.js";
 import { normaliseText } from "../text/sentences.js";
 import { formatChatMemory } from "./format-chat-memory.js";
 
@@ -29,6 +32,9 @@ export interface LocatedItem {
 /** The types that describe a person, and not something that happened or a way to work. */
 const TYPES: readonly MemoryType[] = ["fact", "preference", "schedule", "decision", "open_loop"];
 const MAX_ITEMS = 15;
+/** How many of the newest are looked through, of the trusted memories and again of the others. */
+const MAX_CONSIDERED = 100;
+const MAX_DETAIL = 200;
 const MAX_CHARACTERS = 1500;
 
 /** Gives the profile of the end user for whom the caller acts. */
@@ -44,13 +50,16 @@ export async function buildProfile(from: ReadContext, project: string): Promise<
   return { text: formatChatMemory(items, from.now()), items, hasMore };
 }
 
-/** Finds an end user's own memories that hold now, newest first. Trusted ones get the room first. */
+/**
+ * Finds an end user's own memories that hold now, newest first. The room goes first to details
+ * such as their name and address, and then to trusted memories.
+ */
 export async function locateProfile(from: ReadContext, project: string, endUser: string) {
   const now = from.now();
   // A memory whose replacement starts at a later date still holds.
   const statuses = [facet.status("active"), facet.status("superseded")];
   const facets = [[facet.endUser(endUser)], TYPES.map(facet.type), statuses];
-  const current = { project, begunBy: now, openAt: now, limit: 2 * MAX_ITEMS };
+  const current = { project, begunBy: now, openAt: now, limit: MAX_CONSIDERED };
   const pages = [
     await browse(from, { ...current, facets: [...facets, [facet.trusted]] }),
     await browse(from, { ...current, facets, without: [facet.trusted] }),
@@ -59,8 +68,12 @@ export async function locateProfile(from: ReadContext, project: string, endUser:
   const located: LocatedItem[] = [];
   const seen = new Set<string>();
   let room = MAX_CHARACTERS;
-  let hasMore = pages.some(({ cursor }) => cursor !== null);
-  const hits = pages.flatMap(({ items }) => items);
+  const all = await putDetailsFirst(
+    from,
+    pages.flatMap(({ items }) => items),
+  );
+  const hits = all.slice(0, 2 * MAX_ITEMS);
+  let hasMore = hits.length < all.length;
   for (const one of await readLocated(from, hits)) {
     const { text, rationale = "" } = one.item;
     if (seen.has(normaliseText(text))) continue;
@@ -73,6 +86,16 @@ export async function locateProfile(from: ReadContext, project: string, endUser:
     located.push(one);
   }
   return { located: sortNewestFirst(located), hasMore };
+}
+
+async function putDetailsFirst(from: ReadContext, hits: readonly Hit[]): Promise<Hit[]> {
+  const records = await loadHitRecords(from, hits);
+  const details = hits.filter(({ id }) => {
+    const text = records.get(id)?.body.text ?? "";
+    const attribute = text.length <= MAX_DETAIL ? readAttribute(text) : undefined;
+    return attribute?.owner === "" && attribute.name in KINDS;
+  });
+  return [...new Set([...details, ...hits])];
 }
 
 /** Reads the hits that the caller may still read, and keeps each beside its item. */

@@ -43,6 +43,8 @@ const TIME_WORDS =
 const BEFORE_QUESTION =
   /^((?:I|my|we|our)\b.{1,200}?)[,;] (?:and |so |but )?(?:wh(?:at|ich|o|ere|en|y)|how|can|could|would|will|do|does|is|are)\b/i;
 
+export const announcesChange = (sentence: string) => CHANGE.test(sentence) && !isQuestion(sentence);
+
 /** Reads what a question is about, or what one `part` of it is about. */
 export function readSubject(question: string, found: Found["terms"], part?: string): Subject {
   const inPart = part === undefined ? undefined : analyse(part);
@@ -79,7 +81,7 @@ export function findStatement(
     previous = words;
     if (coverage <= (best?.coverage ?? 0) || isQuestion(sentence)) continue;
 
-    const isChange = CHANGE.test(sentence);
+    const isChange = announcesChange(sentence);
     const isLasting = (isChange || own.hasPhrase || RULE.test(sentence)) && !PASSING.test(sentence);
     if (isAssertion || isLasting) best = { sentence, coverage, isChange };
   }
