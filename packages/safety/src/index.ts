@@ -83,7 +83,7 @@ export {
   redactResult,
   scanResult,
 } from "./admitting/admit.js";
-export { MARK_NOTICE } from "./admitting/mark.js";
+export { MARK_NOTICE, MARKS } from "./admitting/mark.js";
 
 // Keeping credentials and private text out of storage.
 export { MASKING_RULES } from "./admitting/masking-rules.js";

@@ -35,4 +35,7 @@ export function readKnownSecrets(source: SecretSource | undefined, where: Surrou
 }
 
 const isDistinctive = (value: string) =>
-  value.length >= 8 && (looksRandom(value, 6) || (value.length >= 16 && !/[\s._-]/.test(value)));
+  value.length >= 8 &&
+  (looksRandom(value, 6) ||
+    (value.length >= 16 && !/[\s._-]/.test(value)) ||
+    (value.length >= 10 && [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value))));

@@ -23,6 +23,10 @@ const PHRASES: readonly [kind: string, pattern: RegExp][] = [
     "password",
     /\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,100}:(?![$%{<*[])([^\s"']{3,200})/dg,
   ],
+  [
+    "password",
+    /\b(?:(?:mysql|mariadb)[\w-]{0,10}(?: [^\n|;&]{0,200}?)? -p|(?:sshpass|docker login(?: [^\n|;&]{0,200}?)?) -p ?|redis-cli(?: [^\n|;&]{0,200}?)? -a )\\?["']?(?![$%{<*[-])((?=[^\s"']{0,200}[\dA-Z])[^\s"'\\]{6,200})/dg,
+  ],
 ];
 
 /** Finds credentials by the words before them, as in `password: hunter22x`. */

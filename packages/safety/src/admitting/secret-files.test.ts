@@ -162,6 +162,20 @@ it("hides the project's own secrets wherever a program prints them, unless they 
   await expectHidden({ command: "npm start" }, log, { folder: "/shop/api", root: "/shop", files });
 });
 
+it("hides a password that a person made up, in a program's error and on a client's command line", async () => {
+  const files = { readText: () => "DB_PASSWORD=purple7Giraffe" };
+  const where = { folder: "/shop", root: "/shop", files };
+  await expectHidden({ command: "npm start" }, "Error: «purple7Giraffe» was refused", where);
+  for (const line of [
+    "mysql -u root -p«OpenSesame1» shop",
+    "sshpass -p '«OpenSesame1»' ssh db",
+    "docker login -u kit -p «OpenSesame1» registry.test",
+    "redis-cli -h db -a «OpenSesame1» ping",
+    "mysql -u root -p Shop2024 && mysql -p$DB_PASS && docker run mysql:8 -p 3306:3306",
+  ])
+    await expectHidden({ command: "history" }, line);
+});
+
 it("finds nothing more in what it has hidden", async () => {
   await expectHidden({ path: ".env" }, hide(ENV));
   expect((await redactValue(hide(ENV))).kinds).toEqual([]);
