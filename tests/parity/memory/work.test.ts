@@ -1,6 +1,6 @@
 import { OWNER } from "@keelson/core-contracts";
 import { definePolicy } from "@keelson/runtime";
-import { TOKEN } from "@keelson/test-support";
+import { TOKEN, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { aSession, bash, edit, importSessions } from "../support/coding.ts";
 import { engines } from "../support/engines.ts";
@@ -102,12 +102,35 @@ describe.each(engines)("records of work on $name", (engine) => {
     expect((await recall("what did we decide about a commit of coupons?"))[0].id).toBe(id);
     for (const query of [
       "how do we run the tests?",
+      "how are errors handled in the cart?",
+      "how do we write commits?",
+      "which command is used to build?",
+      "how are sessions stored for the cart?",
+      "what is a pending invoice?",
       "when did we last change payments.ts?",
       "what did I work on last January?",
       "which files did the Kubernetes migration touch?",
     ])
-      expect(await recall(query), query).toEqual([]);
+      expect(
+        (await recall(query)).filter(({ kind }) => kind === "work"),
+        query,
+      ).toEqual([]);
+    expect((await recall("what are the files we changed for coupons?"))[0].kind).toBe("work");
     expect(await recall("which files did the last session touch?", { kind: "memory" })).toEqual([]);
+  });
+
+  it("are found by their subject behind thousands of later turns", async () => {
+    const { keelson, recall } = await openWeek();
+    const time = "2026-03-02T10:00:00Z";
+    const said = { id: "m", session: "s", role: "user", time, content: "Add coupons to the cart." };
+    await keelson.import({ path: `${tempFolder({ "m.jsonl": JSON.stringify(said) })}/m.jsonl` });
+    const turns = Array(1000).fill(["Go on.", ["Read", {}, ""]]);
+    await importSessions(
+      keelson,
+      [1, 2].map((at) => aSession(`long-${at}`, `2026-03-04T1${at}:00:00Z`, ...turns.flat())),
+    );
+    const [{ text }] = await recall("which branch was the coupon work on?");
+    expect(text).toContain("on branch feat/coupons");
   });
 
   it("list every session of a busy day in one result", async () => {

@@ -1,6 +1,7 @@
 import { analyse } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
-import { type Failure, findPurpose, isLeftFailing } from "./failures.js";
+import { findPurpose } from "./checks.js";
+import { type Failure, isLeftFailing } from "./failures.js";
 import { matchTopic } from "./match-topic.js";
 import { isNameShaped, type WorkQuestion } from "./parse-question.js";
 import { readRequests } from "./read-words.js";

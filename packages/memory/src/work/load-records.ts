@@ -7,7 +7,7 @@ import { foldNotes, settleAcrossRecords, type WorkRecord } from "./record.js";
 import { listRecentRuns } from "./save-notes.js";
 
 /** Which records to read. A record is read if one of its turns is in the period. */
-interface RecordRange {
+export interface RecordRange {
   readonly projects: readonly string[];
   readonly since?: number;
   /** Later turns are left out, as if they had not happened yet. */

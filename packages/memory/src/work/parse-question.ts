@@ -5,11 +5,11 @@ import {
   splitWords,
   type TimePeriod,
 } from "@keelson/retrieval";
-import { listPurposes, type Purpose } from "./failures.js";
+import { listPurposes, type Purpose } from "./checks.js";
 
 /** The parts of a record, by the words that ask for each. The first that a question has is what it asks for. */
 const ASPECTS = {
-  open: /\b(?:left (?:open|undone|over|to|hanging|incomplete|failing|broken|from|in|for)|(?:what|anything)(?:['’]s| is| was)? (?:still )?(?:left|open)\b(?! off)|leave (?:open|undone)|unfinished|uncommitted|unresolved|incomplete|outstanding|pending|remain(?:s|ed|ing)?|loose ends?|to-?dos?|still (?:open|to|needs?|have|fail\w*|broken|red)|next steps?|what(?:['’]s| is| comes) next|open (?:tasks?|items?|work)|(?:\w+n['’]t|not|never)(?: \w+)? (?:get to|got to|get (?:a)?round|wrap\w*|finish\w*|done|complete\w*))\b/i,
+  open: /\b(?:left (?:open|undone|over|to|hanging|incomplete|failing|broken|from|in|for)|(?:what|anything)(?:['’]s| is| was)? (?:still )?(?:left|open)\b(?! off)|leave (?:open|undone)|unfinished|uncommitted|remain(?:s|ed)?|(?:unresolved|incomplete|outstanding|pending|remaining)(?! (?!(?:work|tasks?|items?|steps?|things?|issues?|from|in|on|for|after|at|to|with|when|since|or|and|yesterday|today|last)\b))|loose ends?|to-?dos?|still (?:open|to|needs?|have|fail\w*|broken|red)|next steps?|what(?:['’]s| is| comes) next|open (?:tasks?|items?|work)|(?:\w+n['’]t|not|never)(?: \w+)? (?:get to|got to|get (?:a)?round|wrap\w*|finish\w*|done|complete\w*))\b/i,
   files: /\bfiles?\b/i,
   branch: /\b(?:which|what) (?:git )?branch/i,
   commits: /\b(?:commit(?:s|ted)?|pushed|checked in)\b/i,
@@ -37,11 +37,17 @@ const SEVERAL = new RegExp(`${CONVERSATION}s\\b|\\b(?:lately|recently|recent wor
 
 const PAST =
   /\b(?:did|didn['’]t|was|were|been|had|got|went|made|ran|broke|wrote|last|latest|previous|recent(?:ly)?|lately|earlier|history|recap|so far|ha(?:ve|s) \w+|(?!need)\w{2,}ed)\b/i;
+/** A question whose first verb is in the present asks how things are, as "how are errors handled?" does. */
+const FIRST_VERB =
+  /\b(?:(is|are|am|does|do|can|will|happens|gets?|\w+(?=['’]s\b)(?<=what|how|where|who))|did|was|were|ha(?:ve|s|d)|\w{2,}ed)\b/i;
+/** In such a question, only these turn to the past, as in "what are the files that we changed?". */
+const PAST_CLAUSE =
+  /\b(?:did|was|were|been|last|latest|previous|recent(?:ly)?|lately|earlier|history|recap|so far|(?:we|I|you)(?:['’]ve| have| just)? (?:(?!need)\w{2,}ed|made|ran|broke|wrote|got)|that (?:fixed|failed|broke|passed))\b/i;
 const OWN_DEED = /\bwhat (?:did|have|was|were) (?:we|I|you)\b/i;
 const FIX = /\b(?:fix|solv|resolv|repair|green|again|work|pass)/i;
 /** Such a question is about what was said or is the rule, which messages and memories answer. */
 const ABOUT_WORDS =
-  /\b(?:sa(?:y|id)|told|mention\w*|discuss\w*|talk\w*|decid\w+|decisions?|agree\w*|cho(?:o?se|sen)|prefer\w*|rules?|conventions?|polic(?:y|ies)|should|allowed|supposed|must)\b/i;
+  /\b(?:sa(?:y|id)|told|mention\w*|discuss\w*|talk\w*|decid\w+|decisions?|agree\w*|learn\w*|lessons?|want\w*|cho(?:o?se|sen)|prefer\w*|rules?|conventions?|polic(?:y|ies)|should|allowed|supposed|must)\b/i;
 
 /** Words that shape a question about work, and do not say which work. */
 const FRAME = `agent assistant claude codex gemini cursor anybody anyone anything someone something everything stuff thing please remind tell show list give know
@@ -97,8 +103,14 @@ export async function parseWorkQuestion(
     from: Math.min(...periods.map(({ from }) => from)),
     to: Math.max(...periods.map(({ to }) => to)),
   };
-  const isPast = PAST.test(plain) || found === "open" || Boolean(period ?? conversation);
-  const isLookUp = shaped.length > 0 || /\bcommits\b/i.test(plain);
+  const isInPresent = FIRST_VERB.exec(plain)?.[1] !== undefined;
+  const isPast =
+    (isInPresent ? PAST_CLAUSE : PAST).test(plain) ||
+    found === "open" ||
+    period !== undefined ||
+    (conversation !== undefined && !(isInPresent && conversation === "several"));
+  const asksHow = isInPresent && /^\W*(?:how(?! many)|why|when)\b/i.test(plain);
+  const isLookUp = shaped.length > 0 || (/\bcommits\b/i.test(plain) && !asksHow);
   if (!found && !conversation && !period && shaped.length === 0) return undefined;
 
   const aspect = found === "edits" ? "files" : (found ?? "summary");
@@ -112,7 +124,7 @@ export async function parseWorkQuestion(
     (term) => !frame.has(term),
   );
   const namesPart = aspect === "files" || aspect === "commits" || aspect === "branch";
-  if (!isPast && !isLookUp && !(namesPart && topic.length > 0)) return undefined;
+  if (!isPast && !isLookUp && !(namesPart && topic.length > 0 && !asksHow)) return undefined;
   return {
     aspect,
     asksForFix: FIX.test(plain),
@@ -127,7 +139,9 @@ export async function parseWorkQuestion(
           (/^(?:branch|on|to|into)$/i.test(words[at - 1] ?? "") || words[at + 1] === "branch")),
     ),
     topic,
-    isAboutDeeds: (isPast || (aspect === "commits" && isLookUp)) && !ABOUT_WORDS.test(plain),
+    isAboutDeeds:
+      (isPast || (aspect === "commits" && isLookUp && /\bcommits?\b/i.test(plain))) &&
+      !ABOUT_WORDS.test(plain),
   };
 }
 

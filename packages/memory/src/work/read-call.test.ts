@@ -130,10 +130,39 @@ describe("a command", () => {
     ["go test ./cart", "go test ./mail", true],
     ["npm run build", "npm install typescript", true],
     ["npm run test:e2e", "npm run test:unit", true],
+    ["npm run test:e2e", "npm test", true],
+    ["npm run test:e2e", "npm run test:all", false],
+    ["npm run test:unit", "npm test", false],
+    ["npm run lint", "npm run lint:fix", false],
+    ["cargo test", "npm test", true],
+    ["cargo test", "make test", false],
+    ["pytest a.py b.py", "pytest a.py", true],
+    ["pytest a.py", "pytest a.py b.py", false],
+    ["vitest run cart", "vitest", false],
+    ["go build -tags=e2e ./e2e", "go build ./...", true],
+    ["go test ./cart -run One", "go test ./cart -run Two", true],
+    ["go test -tags=db -run OneA -timeout 9s", "go test -tags db -run One ./cart", false],
+    ["KEY=[redacted password credential] npm test", "npm test", false],
     ["git push", "git push -u origin main", false],
   ])("%s that failed, after %s passed, is left failing: %s", (failed, passed, isOpen) => {
     expect(
       traceFailures([...run(failed, "Exit code 1"), ...run(passed)]).map(isLeftFailing),
     ).toEqual([isOpen]);
+  });
+
+  it.each([
+    ["npm run migrate", ["npm run dev"], undefined, ["npm run dev"]],
+    ["git merge main", ["git merge --abort"], undefined, ["git merge --abort"]],
+    ["git merge main", ["git commit --no-edit"], "git commit --no-edit", []],
+    ["npm test", ["npm run build", "git push", "npm test"], "npm test", ["npm run build"]],
+  ])("%s that failed, and then %j, is settled by %s after %j", (failed, later, passed, ran) => {
+    const actions = [...run(failed, "Exit code 1"), ...later.flatMap((line) => run(line))];
+    const [failure] = traceFailures(actions);
+    expect([failure.passed?.line, [...failure.ran]]).toEqual([passed, ran]);
+  });
+
+  it("loses the whole of a link in its error, though a password in it was masked", () => {
+    const error = "Error: no pg://kit:[redacted password credential]@db/x today";
+    expect(run("npm test", `Exit code 1\n${error}`)[0].error).toBe("Error: no [link] today");
   });
 });

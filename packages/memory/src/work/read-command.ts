@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { type CommandOutline, outlineCommandLine } from "@keelson/safety";
+import { type CommandOutline, MARKS, outlineCommandLine } from "@keelson/safety";
 import { clipText } from "../text/sentences.js";
-import { findPurpose } from "./failures.js";
+import { findPurpose } from "./checks.js";
 import type { FileAction, WorkAction } from "./note.js";
 import { isScratch } from "./paths.js";
 import { type CallOutcome, describeError, findFailureLine } from "./read-outcome.js";
@@ -25,7 +25,8 @@ export function readCommand(
   outcome: CallOutcome,
   { folder, root }: { folder: string; root: string },
 ): WorkAction[] {
-  const all = outlineCommandLine(line, { folder, home: "/~" });
+  // The spaces in a mark would split a word, as in `TOKEN=[redacted password credential] npm test`.
+  const all = outlineCommandLine(line.replace(MARKS, "redacted"), { folder, home: "/~" });
   const commands = all.filter((command) => command.folder && !isScratch(command.folder, root));
   const working = commands.filter(isWork);
   // A pipe, or a command after a `;` or a `||`, hides the exit status of what came before.

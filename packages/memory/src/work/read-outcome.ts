@@ -79,7 +79,7 @@ export function describeError(output: string): string | undefined {
       .slice(0, 2000)
       .split("\n")
       .find((one) => /error|fail|cannot|not found|no such/i.test(one));
-  const words = line?.slice(0, EDGE).split(" ");
+  const words = line?.slice(0, EDGE).split(/ (?!(?:[\w-]+ )?credential\])/);
   const kept = words?.map((word) => (/:\/\/|^www\.|\w@\w+\.[a-z]/i.test(word) ? "[link]" : word));
   return kept && clipText(kept.join(" "), 160);
 }

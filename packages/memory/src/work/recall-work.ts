@@ -2,10 +2,10 @@ import { CLOCK_SKEW_MS } from "@keelson/core-contracts";
 import type { ReadContext } from "../deps.js";
 import { listSiblingProjects } from "../reading/earlier-projects.js";
 import type { Item, RecallResult } from "../reading/item.js";
-import { narrowSensitivity, parseDates, type RecallRequest } from "../reading/recall.js";
+import { narrowSensitivity, parseDates, type RecallRequest, recall } from "../reading/recall.js";
 import { chooseRecords, type RecordChoice } from "./choose-records.js";
 import { findAskingConversation } from "./find-current.js";
-import { hasWork, readRecordPages } from "./load-records.js";
+import { hasWork, type RecordRange, readRecord, readRecordPages } from "./load-records.js";
 import { isNameShaped, parseWorkQuestion, type WorkQuestion } from "./parse-question.js";
 import { foldNotes, type WorkRecord } from "./record.js";
 import { joinWorkItems, toWorkItem } from "./work-item.js";
@@ -21,8 +21,10 @@ export interface RecalledWork {
 
 const NONE: RecalledWork = { items: [], isAnswer: false };
 const PAGE_SIZE = 1000;
-/** Only a file, a branch or a commit is looked for further back than this. */
+/** Further back than this, a file, a branch or a commit is looked for in every record, and a subject through the index. */
 const MAX_PAGES = 2;
+const MAX_DAYS = 5;
+const HOUR_MS = 3_600_000;
 /** With more records than this, a list is given as one item. */
 const MAX_SEPARATE = 3;
 const MAX_LISTED = 20;
@@ -79,15 +81,40 @@ async function findRecords(
     request.conversation === undefined || [conversation, run].includes(request.conversation);
 
   const range = { projects, since, before, pageSize: PAGE_SIZE };
+  const choose = async (page: readonly WorkRecord[]) => {
+    const records = page.filter(isWanted).flatMap((record) => cutToPeriod(record, since) ?? []);
+    return records.length > 0 ? chooseRecords(from, question, records, { asking, now }) : undefined;
+  };
   let pages = 0;
   for await (const page of readRecordPages(from, range)) {
-    const records = page.filter(isWanted).flatMap((record) => cutToPeriod(record, since) ?? []);
-    const choice =
-      records.length > 0 && (await chooseRecords(from, question, records, { asking, now }));
+    const choice = await choose(page);
     if (choice) return choice;
-    if (!question.names.some(isNameShaped) && ++pages === MAX_PAGES) break;
+    if (question.names.some(isNameShaped) || ++pages < MAX_PAGES) continue;
+    if (question.topic.length === 0) break;
+    return choose(await findDiscussedRecords(from, range, request.query));
   }
   return undefined;
+}
+
+/** Finds the records of the days on which a query's subject was spoken of. The index does that, however long ago they were. */
+async function findDiscussedRecords(
+  from: ReadContext,
+  range: RecordRange & { readonly before: number },
+  query: string,
+): Promise<WorkRecord[]> {
+  const found = new Map<string, WorkRecord>();
+  for (const project of range.projects) {
+    const { results } = await recall(from, { query, project, kind: "message", limit: MAX_DAYS });
+    for (const since of results.map(({ time }) => Date.parse(time) - HOUR_MS)) {
+      const day = { ...range, since, before: Math.min(since + 24 * HOUR_MS, range.before) };
+      for await (const page of readRecordPages(from, day))
+        for (const { run } of page) {
+          const whole = found.get(run) ?? (await readRecord(from, run));
+          if (whole && whole.end < range.before) found.set(run, whole);
+        }
+    }
+  }
+  return [...found.values()].sort((a, b) => b.end - a.end);
 }
 
 /** Of a conversation that began before a period, keeps the turns within it, and the request that it began with. */
