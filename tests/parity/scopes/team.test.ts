@@ -87,6 +87,29 @@ describe.each(engines)("team memory on $name", (engine) => {
     expect(read("shop/.gitattributes")).toBe("/.keelson-team.md merge=union\n");
   });
 
+  it("does not read what a merge brings back beside a line that another branch changed", async () => {
+    const { me, git, save, put, read } = await setUp();
+    const list = async () => (await listTeam(me)).map(({ text }) => text).sort();
+    await me.remember(forTeam(DEPLOY));
+    put(FILE, "- Staging is on port 3000.\n- Use tabs.\n");
+    save();
+    const [port, tabs] = await listTeam(me);
+    git("shop", "branch", "other");
+    git("shop", "checkout", "-b", "mine");
+    await me.correct({ id: port.id, action: "edit", text: "Staging is on port 4000." });
+    save();
+    git("shop", "checkout", "other");
+    await me.manage({ action: "forget", ids: [tabs.id] });
+    save();
+    git("shop", "merge", "mine");
+
+    expect(read()).toMatch(/3000.*Use tabs/s);
+    expect(await list()).toEqual(["Staging is on port 4000."]);
+    expect((await me.list()).warning).toMatch(/removed memories again, at line 1, 5,/);
+    await me.remember(forTeam("Use tabs."));
+    expect(await list()).toEqual(["Staging is on port 4000.", "Use tabs."]);
+  });
+
   it("trusts only the words that a person has seen", async () => {
     const { me, agent, put, workIn, init } = await setUp();
     put(FILE, `- ${DEPLOY}\n- Ask Kit first.\n`);

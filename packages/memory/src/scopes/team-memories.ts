@@ -4,7 +4,7 @@ import type { ReadContext } from "../deps.js";
 import { createNotFoundFault } from "../model/visibility.js";
 import type { Item } from "../reading/item.js";
 import { hasConflictMarkers } from "../text/markdown-blocks.js";
-import { cacheByFile } from "./files.js";
+import { cacheByFile, type FileText } from "./files.js";
 import { TEAM_FILE } from "./scope.js";
 import { parseTeamFile } from "./team-format.js";
 import { loadTrustedIds } from "./team-trust.js";
@@ -14,7 +14,10 @@ import { loadTrustedIds } from "./team-trust.js";
  * two worktrees each have their own, and no read has to write.
  */
 
-export const readTeamLines = cacheByFile(({ text }) => parseTeamFile(text));
+const readAllLines = cacheByFile(({ text }) => parseTeamFile(text));
+
+export const readTeamLines = (file: FileText) =>
+  readAllLines(file).filter(({ isRemoved }) => !isRemoved);
 
 /** Reads the team's file, if the caller works in this project's repository and may read what is internal to it. */
 export function findTeamFile({ caller, files }: ReadContext, project: string | undefined) {
@@ -64,10 +67,16 @@ export async function readTeamMemories(
         ...(rationale && { rationale }),
       }),
     );
-  const unmerged = hasConflictMarkers(found.file.text)
-    ? `${TEAM_FILE} has a merge conflict. Both sides are read until it is resolved.`
-    : undefined;
-  return { items, warning: found.problem ?? unmerged };
+  return { items, warning: found.problem ?? describeMergeProblem(found.file) };
+}
+
+function describeMergeProblem(file: FileText): string | undefined {
+  if (hasConflictMarkers(file.text))
+    return `${TEAM_FILE} has a merge conflict. Both sides are read until it is resolved.`;
+  const returned = readAllLines(file).filter(({ isRemoved }) => isRemoved);
+  if (returned.length === 0) return undefined;
+  const where = returned.slice(0, 20).map(({ line }) => line);
+  return `${TEAM_FILE} has removed memories again, at line ${where.join(", ")}, and they are not read. Delete them there, or remember one again to keep it.`;
 }
 
 /** Takes credentials and private spans out of what is shown of a file, as a write would. */

@@ -105,7 +105,7 @@ async function changeTeamFile(
   const removed = lines.filter(({ id }) => id === removedId);
   const fresh = added && !lines.some(({ id }) => id === added.id) ? added : undefined;
   if (!fresh && removed.length === 0) return false;
-  const text = editTeamFile(file.text, removed, fresh?.line);
+  const text = editTeamFile(file.text, removed, fresh);
   if (fresh && !parseTeamFile(text).some(({ id }) => id === fresh.id))
     throw memoryFault(
       "change_refused",
