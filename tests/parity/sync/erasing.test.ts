@@ -149,6 +149,39 @@ describe.each(engines)("an erasure, with the first laptop on $name", (engine) =>
     expect(readFolder()).not.toMatch(/quokka/i);
   });
 
+  it.each([0, 1])("by text on laptop %i reaches a memory that has become secret", async (at) => {
+    const { laptops, sync, readFolder } = await openLaptops(engine);
+    const [eraser, other] = [laptops[at], laptops[1 - at]];
+    const { id } = await laptops[0].remember({ text: SECRET });
+    await sync();
+    await laptops[0].correct({ id, action: "edit", sensitivity: "secret" });
+    await sync();
+    await redact(eraser, { text: "quokka" });
+    await sync(eraser, other, eraser);
+    expect(readFolder()).not.toMatch(/quokka|statue/i);
+    for (const one of laptops) {
+      expect(await findSecret(one)).toEqual([]);
+      expect((await one.read({ id })).items).toMatchObject([
+        { text: SECRET.replace("quokka", "██████"), sensitivity: "secret" },
+      ]);
+    }
+    for (const report of await sync())
+      expect(report).toMatchObject({ isWritten: false, received: { erasures: 0 } });
+  });
+
+  it("by text spares other words in the same place of a secret's older wording", async () => {
+    const { laptops, sync } = await openLaptops(engine);
+    const [a, b] = laptops;
+    const { id } = await a.remember({ text: "The spare key is with Kit." });
+    await sync();
+    await a.correct({ id, action: "edit", sensitivity: "secret" });
+    await a.correct({ id, action: "edit", text: "The quokka has it for now." });
+    await sync();
+    await redact(a, { text: "quokka" });
+    await sync();
+    expect((await b.read({ id })).items).toMatchObject([{ text: "The spare key is with Kit." }]);
+  });
+
   it("is like making a memory secret, which the other laptop then keeps to itself", async () => {
     const { laptops, sync, readFolder } = await openLaptops(engine);
     const [a, b] = laptops;

@@ -37,6 +37,10 @@ export const SHARED_BODIES = {
 export const Reach = z.enum(["id", "conversation", "text", "text_everywhere"]);
 export type Reach = z.infer<typeof Reach>;
 
+/** Where a secret string has lost words. `tag` is too short to confirm a guess, and only tells wordings apart. */
+const Outline = z.strictObject({ field: z.string(), shape: z.string(), tag: z.string() });
+export type Outline = z.infer<typeof Outline>;
+
 const MAX_TIME = 8.64e15;
 
 const defineRecord = <Kind extends string, Body extends z.ZodType, Status extends z.ZodType>(
@@ -57,6 +61,7 @@ const defineRecord = <Kind extends string, Body extends z.ZodType, Status extend
           id: Id,
           after: z.array(Id),
           erased: z.literal(true).optional(),
+          outlines: z.array(Outline).optional(),
           /** Missing if it is erased or secret, or is an old text of a source. */
           content: z
             .strictObject({
@@ -114,6 +119,7 @@ export interface Revision {
   readonly id: string;
   readonly after: readonly string[];
   readonly erased?: true;
+  readonly outlines?: readonly Outline[];
   readonly content?: Content;
 }
 

@@ -2,6 +2,7 @@ import { toBatches } from "@keelson/core-contracts";
 import type { JournalEvent } from "@keelson/event-store";
 import type { ReadContext } from "../deps.js";
 import { repeatMasks, repeatRedactions, type SyncRedactor } from "./apply-erasures.js";
+import { hideContent } from "./find-masks.js";
 import { pullBackTimes } from "./pull-back-times.js";
 import { type ExclusionTest, readStore, type StoreState } from "./read-store.js";
 import { reconcileArrivals } from "./reconcile.js";
@@ -17,7 +18,6 @@ import {
   isEvent,
   isLive,
   listContents,
-  mapContents,
   type SharedEntry,
   type SharedRecord,
 } from "./shared-record.js";
@@ -160,11 +160,12 @@ function listOutgoing(
   const erased = [...new Map([...state.erased, ...tombstones]).values()].filter(
     ({ id }) => state.rows.has(id) || inFolder.has(id) || id.startsWith("mem_"),
   );
-  const records = [...state.records.values()].map((record) =>
-    mapContents(record, (content) =>
-      content.sensitivity === "secret" || isSecret(record) ? undefined : content,
+  const records = [...state.records.values()].map((record) => ({
+    ...record,
+    revisions: record.revisions.map((one) =>
+      one.content?.sensitivity === "secret" || isSecret(record) ? hideContent(one) : one,
     ),
-  );
+  }));
   return [...records, ...erased.sort((a, b) => (a.id < b.id ? -1 : 1))];
 }
 
