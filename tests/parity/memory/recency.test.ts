@@ -97,6 +97,7 @@ describe.each(engines)("recall over time on $name", (engine) => {
     const findFirst = async (query, more) => (await textsOf(keelson, query, more))[0];
 
     expect(await findFirst("What was our previous package manager?")).toBe(texts[2]);
+    expect(await findFirst("How did we install before?")).toBe(texts[2]);
     expect(await findFirst("What did we have before bun?")).toBe(texts[2]);
     expect(await findFirst("What did we have before yarn?")).toBe(texts[1]);
     expect(await findFirst("What was the package manager originally?")).toBe(texts[0]);

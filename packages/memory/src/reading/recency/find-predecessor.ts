@@ -3,10 +3,11 @@ import type { RecallHit } from "@keelson/runs";
 import type { ReadContext } from "../../deps.js";
 import { loadHitRecords } from "../../indexing/find.js";
 import { isMemory, loadMemories, type StoredMemory } from "../../model/records.js";
+import { findLatestReplacement } from "../outdated-marks.js";
 import { MIN_COVERAGE } from "./compare-statements.js";
-import { findStatement, readSubject } from "./find-statement.js";
+import { findStatement, readSubject, type Subject } from "./find-statement.js";
 import { findIndexed, rescore } from "./moved-hits.js";
-import { asksForFirst, readSuccessor } from "./tense.js";
+import { asksForFirst, readOldThing, readSuccessor } from "./tense.js";
 
 /** How many of the best hits are looked at, and how many replacements are followed back. */
 const MAX_HITS = 10;
@@ -21,23 +22,18 @@ export async function leadWithPredecessor(
   request: Search,
   { hits, terms }: { hits: RecallHit[]; terms: Found["terms"] },
 ): Promise<RecallHit[]> {
-  const subject = readSubject(request.query, terms, readSuccessor(request.query));
-  const records = await loadHitRecords(from, hits.slice(0, MAX_HITS));
-  const [latest] = [...records.values()]
-    .filter(isMemory)
-    .flatMap((memory) => {
-      const { coverage = 0 } =
-        findStatement(subject, memory.body.text, { isAssertion: true }) ?? {};
-      return coverage >= MIN_COVERAGE && memory.body.supersedes.length > 0
-        ? { memory, coverage }
-        : [];
-    })
-    .sort((a, b) => b.coverage - a.coverage || b.memory.body.validFrom - a.memory.body.validFrom);
+  const { query } = request;
+  const successor = readSuccessor(query);
+  const subject = readSubject(query, terms, successor ?? readOldThing(query));
+  const match = await findVersionedMemory(from, subject, hits.slice(0, MAX_HITS));
+  if (!match) return hits;
 
-  let [memory, found]: [StoredMemory | undefined, Hit | undefined] = [latest?.memory, undefined];
-  for (let step = asksForFirst(request.query) ? MAX_STEPS : 1; memory && step > 0; step -= 1) {
-    const replaced = await loadMemories(from, memory.body.supersedes);
-    [memory] = replaced.sort((a, b) => b.body.validFrom - a.body.validFrom);
+  // Any version of the memory may have the question's words.
+  let memory: StoredMemory | undefined =
+    successor === undefined ? await findLatestReplacement(from, match) : match;
+  let found: Hit | undefined;
+  for (let step = asksForFirst(query) ? MAX_STEPS : 1; memory && step > 0; step -= 1) {
+    [memory] = (await loadMemories(from, memory.body.supersedes)).sort(compareNewestFirst);
     found = (memory && (await findIndexed(from, request, memory))) ?? found;
   }
   if (!found) return hits;
@@ -46,3 +42,20 @@ export async function leadWithPredecessor(
   const ordered = [hits.find(isFound) ?? found, ...hits.filter((hit) => !isFound(hit))];
   return rescore(ordered, hits);
 }
+
+/** Finds the memory that has the most of a subject, among those that replaced another or were replaced. */
+async function findVersionedMemory(from: ReadContext, subject: Subject, hits: readonly Hit[]) {
+  const records = await loadHitRecords(from, hits);
+  const [best] = [...records.values()]
+    .filter(isMemory)
+    .filter(({ body }) => body.supersedes.length > 0 || body.supersededBy)
+    .map((memory) => ({
+      memory,
+      coverage: findStatement(subject, memory.body.text, { isAssertion: true })?.coverage ?? 0,
+    }))
+    .sort((a, b) => b.coverage - a.coverage || compareNewestFirst(a.memory, b.memory));
+  return best && best.coverage >= MIN_COVERAGE ? best.memory : undefined;
+}
+
+const compareNewestFirst = (a: StoredMemory, b: StoredMemory) =>
+  b.body.validFrom - a.body.validFrom;

@@ -46,9 +46,11 @@ export function readTense(question: string, periodEnds: readonly number[], now: 
 export const asksForPredecessor = (question: string, tense: Tense) =>
   tense === "former" || (tense === "past" && SUCCESSOR.test(question));
 
-/** The words by which such a question names what came after its answer: "address", and "bun". */
-export const readSuccessor = (question: string) =>
-  (SUCCESSOR.exec(question) ?? OLD_THING.exec(question))?.[1];
+/** Reads "bun" in "What did we use before bun?" */
+export const readSuccessor = (question: string) => SUCCESSOR.exec(question)?.[1];
+
+/** Reads "address" in "Did the parcel go to my old address?" */
+export const readOldThing = (question: string) => OLD_THING.exec(question)?.[1];
 
 /** Whether a question asks for the first of all versions, and not the one before the latest. */
 export const asksForFirst = (question: string) => FIRST.test(question);
