@@ -4,9 +4,9 @@ import type { ReadContext } from "../../deps.js";
 import { loadHitRecords } from "../../indexing/find.js";
 import { isMemory, loadMemories, type StoredMemory } from "../../model/records.js";
 import { findLatestReplacement } from "../outdated-marks.js";
-import { MIN_COVERAGE } from "./compare-statements.js";
 import { findStatement, readSubject, type Subject } from "./find-statement.js";
 import { findIndexed, rescore } from "./moved-hits.js";
+import { MIN_COVERAGE } from "./rival-hits.js";
 import { asksForFirst, readOldThing, readSuccessor } from "./tense.js";
 
 /** How many of the best hits are looked at, and how many replacements are followed back. */

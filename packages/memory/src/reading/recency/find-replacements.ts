@@ -4,9 +4,9 @@ import { facet } from "../../indexing/facets.js";
 import { hasEndedMemories, loadHitRecords, search } from "../../indexing/find.js";
 import { isMemory } from "../../model/records.js";
 import { findLatestReplacement } from "../outdated-marks.js";
-import type { StatingHit } from "./compare-statements.js";
 import { findStatement, readSubject } from "./find-statement.js";
 import { findIndexed } from "./moved-hits.js";
+import type { StatingHit } from "./rival-hits.js";
 
 const MAX_REPLACED = 5;
 

@@ -4,6 +4,9 @@ import type { ReadContext } from "../../deps.js";
 import { loadHitRecords } from "../../indexing/find.js";
 import type { StoredRecord } from "../../model/records.js";
 import { replacesStatement } from "../../statements/compare-statements.js";
+import { findReplacements } from "./find-replacements.js";
+import { findStatement, readSubject, type Subject } from "./find-statement.js";
+import { rescore } from "./moved-hits.js";
 import {
   getAuthority,
   getStatedTime,
@@ -11,10 +14,7 @@ import {
   type StatingHit,
   selectRivals,
   sortLatestFirst,
-} from "./compare-statements.js";
-import { findReplacements } from "./find-replacements.js";
-import { findStatement, readSubject, type Subject } from "./find-statement.js";
-import { rescore } from "./moved-hits.js";
+} from "./rival-hits.js";
 import { asksForFirst, type Tense } from "./tense.js";
 
 /** How many of the best hits are compared by time, and the share of the best score that each needs. */
