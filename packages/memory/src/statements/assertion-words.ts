@@ -12,7 +12,7 @@ export const GENERAL = toTerms(
   "repository project codebase monorepo code everywhere everything here whole entire",
 );
 /** Verbs that only lead to a value. */
-export const LEADING = toTerms("run listen happen written host held scheduled stick keep");
+export const LEADING = toTerms("run listen happen written host held scheduled stick keep done");
 
 export const isRule = ({ clause }: Assertion) =>
   clause.kept === "rule" ||

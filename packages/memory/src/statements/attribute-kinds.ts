@@ -12,7 +12,7 @@ export interface AttributeKind {
   isValue(value: string): boolean;
 }
 
-const LANGUAGES =
+export const LANGUAGES =
   "english|french|german|spanish|italian|portuguese|dutch|polish|swedish|danish|norwegian|finnish|czech|greek|turkish|russian|ukrainian|arabic|hebrew|hindi|chinese|mandarin|japanese|korean|vietnamese|romanian|hungarian|catalan";
 const TIERS =
   "free|basic|starter|standard|plus|pro|professional|premium|business|team|family|enterprise|gold|silver|platinum";
@@ -107,6 +107,32 @@ export const KINDS: Readonly<Record<string, AttributeKind>> = {
     wordings: ["WHO (?:works?|working) as"],
     cues: "work title occupation profession",
     isValue: (value) => /^an? /.test(value) || isName(value),
+  },
+  age: {
+    nouns: "age",
+    wordings: ["WHO turned", "WHO(?= \\d+ years old$)", "(?<owner>I)(?:'m| am)(?= [1-9]\\d$)"],
+    cues: "years old turned",
+    isValue: matches("\\d{1,2}(?: years old)?"),
+  },
+  car: {
+    nouns: "car",
+    wordings: ["WHO (?:drives?|driving)"],
+    cues: "drive",
+    isValue: (value) => /^an? \p{Lu}/u.test(value) && isShort(value),
+  },
+  seat: {
+    nouns: "seat(?:ing)?(?: preference)?",
+    wordings: ["WHO (?:prefers?|rather have)(?: to sit| sitting)?(?: (?:by|at|on|in))?"],
+    cues: "window aisle middle",
+    isValue: matches("(?:an? |the )?(?:(?:window|aisle|middle) seats?|aisle|(?<=the )window)"),
+  },
+  payment: {
+    nouns: "payment method",
+    wordings: ["WHO (?:pays?|prefers? (?:to pay|paying)) (?:by|with|via|in)"],
+    cues: "pay method",
+    isValue: matches(
+      "(?:an? |my )?(?:(?:credit |debit |gift )?card|cash|paypal|(?:apple|google) pay|invoice|(?:bank|wire) transfer|direct debit|che(?:que|ck)|klarna|venmo|visa|mastercard|amex)",
+    ),
   },
   name: {
     nouns: "name",

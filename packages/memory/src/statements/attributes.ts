@@ -36,7 +36,9 @@ const WHOSE = "(?<owner>my|our|the|(?:(?:my|our|the) )?\\S+?'s)";
 const IS = "(?: is| are| should be|(?: has)? changed(?: to|[,:] (?:it's|it is))|'s|:| =)";
 /** Says when, or how surely, and nothing of the value. */
 const ADVERBS =
-  /,? \b(?:now(?! on)|nowadays|these days|currently|actually|just|recently|finally|usually|normally|still|again|instead(?! of)|please|btw|by the way|thanks|only|from now on|going forward|(?:as of |since |starting )?(?:today|yesterday|(?:last|this) (?:week(?:end)?|month|year|spring|summer|autumn|fall|winter))|(?:a|an|two|three|a few|a couple of|\d+) (?:day|week|month)s? ago|in (?:january|february|march|april|may|june|july|august|september|october|november|december))\b/gi;
+  /,? \b(?:now(?! on)|nowadays|these days|currently|actually|just|recently|finally|always|usually|normally|still|again|instead(?! of)|please|btw|by the way|thanks|only|from now on|going forward|(?:as of |since |starting )?(?:today|yesterday|(?:last|this) (?:week(?:end)?|month|year|spring|summer|autumn|fall|winter))|(?:a|an|two|three|a few|a couple of|\d+) (?:day|week|month)s? ago|in (?:january|february|march|april|may|june|july|august|september|october|november|december))\b/gi;
+/** Without one of these, "call me" asks for one call. */
+const STANDING = /\b(?:always|from now on|going forward|rather|prefer|instead of)\b/i;
 const CONTRAST = /,? (?:not|instead of|rather than|over|from) .*/i;
 const GARMENT = new RegExp(`(?: in| for)? (${GARMENTS})(?:e?s)?$`, "i");
 
@@ -73,14 +75,27 @@ function buildPatterns(): Pattern[] {
   ];
 }
 
-/** Reads a clause as the value of an attribute, if it is worded as one. */
-export function readAttribute(clause: string): Attribute | undefined {
-  const plain = ` ${clause}`
+/** Leaves out the words that say when or how surely, and the closing punctuation. */
+export const removeAdverbs = (clause: string) =>
+  ` ${clause}`
     .replace(ADVERBS, "")
     .replace(/[\s.!,]+$/, "")
-    .trim()
-    .replace(/^(?=(?:lives?|based) in |works? (?:at|for) |wears? |size \S+$)/i, "I ")
+    .trim();
+
+/** Reads a clause as the value of an attribute, if it is worded as one. */
+export function readAttribute(clause: string): Attribute | undefined {
+  const plain = removeAdverbs(clause)
+    .replace(
+      /^(?=(?:lives?|based) in |works? (?:at|for) |(?:wear|drive|prefer)s? |size \S+$)/i,
+      "I ",
+    )
+    .replace(/^(?=new (?:number|phone|e-?mail|address)\b)/i, "My ")
+    .replace(/^(?:use (\S+) (?:as|for)|(\S*[@\d]\S*) is) (my [a-z -]+)$/i, "$3 is $1$2")
     .replace(/^(?=(?:moved|relocated) to )/i, "We ")
+    .replace(
+      /^(?:I'd rather you |I prefer (?:that )?you )?(e-?mail|text|call|phone) me(?:,? (?:instead of|rather than|don't|not) \w+(?: me)?)?$/i,
+      (said, channel) => (STANDING.test(clause) ? `Contact me by ${channel}` : said),
+    )
     .replace(/ moved and live in /i, " moved to ");
   patterns ??= buildPatterns();
   for (const [kind, pattern, isValue] of patterns) {
@@ -133,6 +148,7 @@ const SAME_VALUES: Readonly<Record<string, string>> = {
   small: "s",
   medium: "m",
   large: "l",
+  seats: "seat",
   text: "sms",
   call: "phone",
   telephone: "phone",
@@ -145,7 +161,18 @@ export function isSameValue(a: Attribute, b: Attribute): boolean {
       ? [value.toLowerCase()]
       : splitWords(value.replace(/^(?:the|an?) /i, "")).map((word) => SAME_VALUES[word] ?? word);
   const [fewer = [], more = []] = [toWords(a), toWords(b)].sort((x, y) => x.length - y.length);
-  const mayOmit = ["city", "name", "plan", "employer", "address", "contact"].includes(a.name);
+  const mayOmit = [
+    "city",
+    "name",
+    "plan",
+    "employer",
+    "address",
+    "contact",
+    "car",
+    "seat",
+    "age",
+    "payment",
+  ].includes(a.name);
   return mayOmit ? fewer.every((word) => more.includes(word)) : fewer.join("") === more.join("");
 }
 

@@ -18,7 +18,7 @@ const RULES = [
   /^use .*\b(?:in this (?:repo|repository|project|codebase)|by default)\W*$/i,
   /^(?!I\b)(?:\S+ ){1,4}(?:should|must) (?:always|never) /i,
   /^(?:whenever|every time|each time|any time) you\b/i,
-  /^(?:I|we)(?:(?:'d| would)(?! prefer (?:an?|to|the|if|not) ))? (?:(?:really|strongly|much|generally|usually|now) )?prefer /i,
+  /^(?:I|we)(?:(?:'d| would)(?!(?: \w+)? prefer (?:an?|to|the|if|not|something|for) ))? (?:(?:really|strongly|much|generally|usually|now) )?prefer (?!to .* instead\W*$)/i,
   /^(?:I|we) (?:always|never) (?:use|want|write|eat|drink|fly|work|commit|push|merge|deploy|squash|rebase) /i,
 ];
 const FACTS = [
@@ -30,13 +30,15 @@ const SWITCH =
   /^(?:I|we)(?:'ve|'re|'m| have| are| am)?(?: just| now| recently| finally)? (?:(?:switched|switching|moved|moving|migrated|changed)\b.*\bto|replaced|using|use|on) /i;
 /** Says that something is different now, and does not ask for a change to the work in hand. */
 const REPORTS_CHANGE =
-  /^(?:I|we|my|our|the|you (?:don'?t|do not|no longer)|no need|stop using|let's (?:switch|move) |use .* now\b)|\bany ?more\b|^\S+(?: \S+){0,2} (?:is|are|has|moved|changed)\b/i;
+  /^(?:I|we|my|our|the|you (?:don'?t|do not|no longer)|no need|stop \w+ing|let's (?:switch|move) |use .* now\b)|\bany ?more\b|^\S+(?: \S+){0,2} (?:is|are|has|moved|changed)\b/i;
 
 /** Points at something in the conversation, which a memory would not have. */
 const POINTING =
-  /\b(?:this|these|those)\b(?! (?:repo|repository|project|code ?base|monorepo|machine|days|week|month|year)\b)|^(?:\S+ ){0,3}(?:it|them|(?<!sure |check |ensure )that(?! (?:is|are|was|were|ha(?:s|ve)|you|I|we) ))\b|\b(?:here|option|former|latter|(?:first|second|third|last|other) one|the above|prefer the \w+ one)\b|█|\[redacted|:\W*$/i;
+  /\b(?:this|these|those)\b(?! (?:repo|repository|project|code ?base|monorepo|machine|days|week|month|year)\b)|^(?:\S+ ){0,3}(?:it|them|(?<!sure |check |ensure )that(?! (?:is|are|was|were|ha(?:s|ve)|you|I|we) ))\b|\b(?:here|option|former|latter|(?:first|second|third|last|other) one|the above|prefer the \w+ one|my (?:\w+ ){1,3}one\W*$)\b|█|\[redacted|:\W*$/i;
 const COMPLAINT =
   /^(?:always|never) (?:the|an?|seen|been|heard|had|got(?:ten)?|happy|glad|good|great|nice|ever|again|\w+[^s\W]s|\w+[^e\W]ed)\b|^(?!.*\b(?:if|when|whenever)\b).*\b(?:fails|crashes|breaks|hangs|times out|goes down|errors out)\b/i;
+
+const PLEASANTRY = /^(?:let me know|I'll|I will|I hope|hope|looking forward)\b/i;
 
 const RULE_WORD =
   /\b(?:always|never|must|don['’]?t|do not|avoid|from now on|going forward|whenever|prefer|use|switched|moved|migrated)\b/i;
@@ -51,6 +53,10 @@ export const isWordedAsRule = (text: string) =>
       [ORDER, ...RULES].some((cue) => cue.test(straighten(clause.text))) ||
       classifyClause(clause)?.type === "decision",
   );
+
+/** A rule that was stored with no type is a `fact`, so its wording counts as well as its type. */
+export const statesRule = ({ type, text }: { type: MemoryType; text: string }) =>
+  type === "preference" || isWordedAsRule(text);
 
 interface ClauseKind {
   readonly type: MemoryType;
@@ -74,7 +80,8 @@ export function classifyClause(clause: Clause): ClauseKind | undefined {
   if (
     text.split(/[\s']+/).length < (clause.kept ? 2 : 3) ||
     POINTING.test(text) ||
-    COMPLAINT.test(text)
+    COMPLAINT.test(text) ||
+    PLEASANTRY.test(text)
   )
     return undefined;
 
@@ -91,7 +98,12 @@ function findLastingType(
   if (/^(?:I|we|my|our|the) /i.test(text) && RECURS.test(text) && !WISHED.test(text))
     return "schedule";
   if (RULES.some((cue) => cue.test(text))) return "preference";
-  if (attribute && stance === "statement" && /^(?:I|we|our)\b|\b(?:my|me)\b|^new /i.test(text))
+  // "I'd like to change the size to 8" is about an order.
+  const isSpeakers =
+    attribute?.owner === "team" ? /^(?:we|our)\b/i : /^(?:I|we|our)\b|\b(?:my|me)\b|^new /i;
+  const isAsked =
+    /^(?:payment|seat)$/.test(attribute?.name ?? "") && /^\w+(?:'d| would) /.test(text);
+  if (attribute && stance === "statement" && isSpeakers.test(text) && !isAsked)
     return ["contact", "language", "nickname"].includes(attribute.name) ? "preference" : "fact";
   if (clause.kept) return clause.kept === "rule" ? "preference" : "fact";
   const namesTool = words.some(

@@ -35,8 +35,11 @@ const KEEP_RULE_AT_END = new RegExp(`\\b(?:${LASTING})(?:,? please)?\\W*$`, "i")
 const POLITE =
   /^(?:can|could|would|will) you (?:please )?(?=always |never |remember that |(?:change|update) my |forget the rule|.*\bfrom now on)/i;
 
+/** Verbs that lead to a new value with "to". */
+export const CHANGED_TO =
+  "moved|changed|switched|migrated|renamed|updated|set|bumped|raised|lowered|increased|decreased|reduced|cut|extended|shortened|upgraded|downgraded|pushed|postponed|rescheduled|grown|(?:went|gone) (?:up|down)";
 const CHANGE =
-  /\b(?:now(?! on)|nowadays|these days|instead|any ?more|no longer|actually|correction|update:|scratch that|change of plan|switch(?:ed|ing)?|mov(?:ed|ing)|migrat(?:ed|ing)|relocated|changed|replaced|(?:up|down)graded|bumped|raised|lowered|increased|reduced|renamed|dropped|ditched|stopped|stop using|no more|(?:my|our|the) new|(?:change|update) my)\b/i;
+  /\b(?:now(?! on)|nowadays|these days|instead|any ?more|no longer|actually|correction|update:|scratch that|change of plan|switch(?:ed|ing)?|mov(?:ed|ing)|migrat(?:ed|ing)|relocated|changed|replaced|(?:up|down)graded|bumped|raised|lowered|increased|reduced|renamed|extended|shortened|postponed|rescheduled|dropped|ditched|cancell?ed|stopped|stop \w+ing|no more|(?:my|our|the) new|(?:change|update) my)\b|^\s*(?:I'm |I am )?back to /i;
 
 const QUESTION =
   /\?[\s"')!]*$|^(?:what|why|how|who|where|which|should|shall|is|are|does|did|(?:do|can|could|would|will|have) (?:I|we|you))\b/i;
@@ -46,21 +49,21 @@ const IN_JEST = /^(?:\S+ ){0,2}(?:kidding|joking|jk)\b/i;
 const REPORTED =
   /\b(?:says|(?<!\bI )said|told (?:me|us)|claims|thinks|suggest(?:s|ed)|according to)\b/i;
 const ONE_OCCASION =
-  /\b(?:for now|right now|just now|for the (?:moment|time being|weekend|week|summer|winter|holidays?)|(?<!\b(?:ke(?:ep|pt)|retain|store|valid|last|cache|hold|wait)\w* .*)for (?:a|one|two|three|a few|\d+) (?:day|week|month|bit|while)s?|(?:this|that) (?:time|once|one)|just once|temporarily|temporary (?:address|number|rule|change)|tonight|tomorrow|until (?:\w+day|next|the end)|(?:for|in|on|with|during) (?:this|that|today's|the next|my next) (?!repo|project|code ?base|monorepo|team|company|account|machine)\w+)/i;
+  /\b(?:for now|right now|just now|for the (?:moment|time being|weekend|week|summer|winter|holidays?)|(?<!\b(?:ke(?:ep|pt)|retain|store|valid|last|cache|hold|wait)\w* .*)for (?:a|one|two|three|a few|\d+) (?:day|week|month|bit|while)s?|if (?:(?:that's|it's|at all) )?possible|(?:this|that) (?:time|once|one)|just once|temporarily|temporary (?:address|number|rule|change)|tonight|tomorrow|until (?:\w+day|next|the end)|(?:for|in|on|with|during) (?:this|that|today's|the next|my next) (?!repo|project|code ?base|monorepo|team|company|account|machine)\w+)/i;
 /** These date a change, and limit anything else. */
 const THESE_DAYS = /\b(?:today|yesterday|this (?:week|weekend|morning|afternoon|sprint))\b/i;
 const CHANGED =
   /\b(?:moved|switched|migrated|changed|upgraded|downgraded|joined|started|as of|starting|from today)\b/i;
 const PAST =
-  /\b(?:(?<!\b(?:is|are|be|get) )used to|previously|formerly|originally|back (?:then|when|in)|years ago|(?:in|until) (?:19|20)\d\d|as a (?:kid|child|student))\b|^(?:\S+ ){1,4}?(?:was|were|had|lived|worked|wore|(?<!\b(?:is|are|be) )used|preferred(?= \w+\W*$)|tried|almost|nearly)\b(?! (?:changed|moved|raised|lowered|bumped|renamed)\b)/i;
+  /\b(?:(?<!\b(?:is|are|be|get) )used to|previously|formerly|originally|back (?:then|when|in)|years ago|(?:in|until) (?:19|20)\d\d|as a (?:kid|child|student))\b|^(?:\S+ ){1,4}?(?:was|were|had|lived|worked|wore|(?<!\b(?:is|are|be) )used|preferred(?= \w+\W*$)|tried|almost|nearly)\b(?! (?:changed|moved|raised|lowered|bumped|renamed|\w+(?:creased|graded)|reduced|extended|shortened|postponed|rescheduled)\b)/i;
 
 const REASON =
-  /,? (?:because|since|as (?=it|they)|so that|due to|otherwise)\b.*|(?<!changed)(?:[,;:]| [-–—]) (?:it|they|that|which)(?:'s|'re)? .*|(?<=\bmoved .*) (?:with|for) (?:my|our|a new|work)\b.*| \(.*\)\W*$/i;
+  /,? (?:because|since|as (?=it|they)|so that|due to|otherwise)\b.*|(?<!changed)(?:[,;:]| [-–—]) (?:it|they|that|which)(?:'s|'re)? .*|(?<=^back to [^,]+), .*|(?<=\bmoved .*) (?:with|for) (?:my|our|a new|work)\b.*| \(.*\)\W*$/i;
 const BOUNDARY =
-  /;\s+(?!use )|(?:,? (?:and|but|so)|,| [-–—]) (?=(?:now |also )?(?:I|my|we|our)\b)|(?:,? (?:so|but)|,| [-–—]) (?=please |you can |forget )|,? and (?=(?:always|never|live|work|wear) )/i;
+  /;\s+(?!use )|(?:,? (?:and|but|so)|,| [-–—]) (?=(?:now |also )?(?:I|my|we|our)\b)|(?:,? (?:so|but)|,| [-–—]) (?=please |you can |forget )| so (?=no )|,? and (?=(?:always|never|live|work|wear) )/i;
 /** What follows is a sentence of its own: a question, a request, or a rule. */
 const FULL_BOUNDARY =
-  /(?<=\w \S{1,40}(?<!\bthat|now on|forward|future))(?:(?:,| [-–—]) (?:and |so |but )?(?=(?:can|could|would|will) (?:you|I|we) |(?:where|what|how|why) )|,? (?:(?:and|so|but) )?(?=(?:from now on|going forward),? (?!please\W*$)\w)(?<=(?:,|and|so|but) )|, so (?!that )|,? but (?=this|that|the ))/i;
+  /(?<=\w \S{1,40}(?<!\bthat|now on|forward|future))(?:(?:,| [-–—]) (?:and |so |but )?(?=(?:can|could|would|will) (?:you|I|we) |(?:where|what|how|why|do you|is there|are there) |(?:which|when|who|does|is|are) .*\?$)|,? (?:(?:and|so|but) )?(?=(?:from now on|going forward),? (?!please\W*$)\w)(?<=(?:,|and|so|but) )|, so (?!that )|,? but (?=this|that|the ))/i;
 /** "We moved to bun, update the lockfile." */
 const AFTER_SWITCH =
   /(?<=\b(?:moved|switched|migrated) to \S{1,40}(?: now)?)(?:,| [-–—]) (?!not |instead |rather |right\b|ok|yes|no\b)(?=[a-z]+ )/;

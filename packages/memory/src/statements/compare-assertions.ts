@@ -16,6 +16,7 @@ import { type Attribute, isSameValue } from "./attributes.js";
 import { classifyPlace } from "./places.js";
 import type { Assertion } from "./read-assertion.js";
 import { givesOtherValue } from "./rival-values.js";
+import { changesSetting } from "./settings.js";
 
 /*
  * Decides whether a later assertion ends an earlier one. A wrong yes loses something true, so each
@@ -34,6 +35,10 @@ export function compareAssertions(later: Assertion, earlier: Assertion): Certain
   if (ADDITION.test(later.clause.text)) return undefined;
   const [now, before] = [later.attribute, earlier.attribute];
   if (now && before) return compareAttributes(later, now, earlier, before);
+
+  const { setting, clause } = later;
+  if (setting && earlier.setting && changesSetting(setting, earlier.setting, clause.isChange))
+    return "certain";
 
   const isEnded =
     earlier.stance === "denial"

@@ -29,6 +29,9 @@ export interface UserStatement {
 const MAX_STATEMENTS = 20;
 /** A longer message may hold pasted text with nothing to mark it. */
 const MAX_TYPED = 600;
+/** Kept as it was worded, this would be an order that a model might carry out again. */
+const UPDATE =
+  /^(?:I(?:['’]d like| need| want) to )?(?:change|update|set) my (\S+(?: \S+){0,2}?)(?: from .+?)? to /i;
 const OWN_VOICE = /\b(?:I|we|my|our|please|from now on|going forward|remember|btw|also)\b/i;
 
 /**
@@ -98,7 +101,7 @@ function classifyClauses(message: string): UserStatement[] {
     if (!message.includes(quote)) continue;
     found.push({
       ...kind,
-      text: words.charAt(0).toUpperCase() + words.slice(1),
+      text: (words.charAt(0).toUpperCase() + words.slice(1)).replace(UPDATE, "My $1 is "),
       quote,
       key: isFirst ? sentence : `${sentence} ${words}`,
       isChange,

@@ -15,7 +15,24 @@ const OTHER_REGIONS = toWordSet(`
 const OTHER_CITIES = toWordSet(`
   munich hamburg cologne frankfurt lyon marseille milan naples turin barcelona valencia seville porto
   rotterdam geneva krakow manchester birmingham leeds glasgow edinburgh bristol boston seattle austin
-  dallas houston miami atlanta portland philadelphia montreal ottawa mumbai delhi bangalore beijing osaka`);
+  dallas houston miami atlanta portland philadelphia montreal ottawa mumbai delhi bangalore beijing osaka
+  leipzig dresden stuttgart dusseldorf dortmund essen bremen hanover hannover nuremberg bonn munster
+  karlsruhe aachen kiel mainz potsdam rostock erfurt jena kassel ulm wiesbaden graz linz innsbruck
+  basel bern lausanne lucerne toulouse nantes bordeaux lille rennes montpellier grenoble dijon
+  florence bologna genoa venice verona palermo bari padua pisa bilbao malaga granada zaragoza alicante
+  palma braga coimbra faro utrecht eindhoven haarlem leiden delft maastricht antwerp ghent leuven
+  bruges liege aarhus odense malmo uppsala bergen trondheim stavanger tampere turku espoo gdansk
+  wroclaw poznan lodz brno cluj thessaloniki lviv kyiv ankara izmir liverpool newcastle nottingham
+  leicester cambridge brighton cardiff swansea belfast york aberdeen dundee coventry norwich exeter
+  southampton cork galway limerick baltimore charlotte nashville memphis orlando tampa minneapolis
+  cleveland cincinnati columbus milwaukee sacramento oakland berkeley raleigh richmond tucson
+  albuquerque omaha tulsa buffalo madison boulder brooklyn manhattan nyc la sf calgary victoria
+  waterloo canberra christchurch chennai hyderabad pune bengaluru gurgaon noida ahmedabad lahore
+  islamabad shenzhen guangzhou hangzhou chengdu kyoto yokohama nagoya fukuoka busan hanoi haifa
+  durban pretoria abuja medellin guadalajara brasilia curitiba`);
+/** How the names of other towns begin or end. */
+const TOWN =
+  /^(?:san|santa|los|las|st|saint|fort|port|bad|rio|tel|cape|abu) |(?:burgh?|bourg|borough|bury|chester|caster|ford|field|mouth|ington|ingham|ville|heim|stadt|dorf|hausen|ingen| city| beach| springs)$/;
 
 let known: { regions: Set<string>; cities: Set<string> } | undefined;
 
@@ -36,5 +53,5 @@ export function classifyPlace(name: string): "region" | "city" | undefined {
   known ??= listPlaces();
   const folded = fold(name.split(",")[0] ?? "").replace(/^the /, "");
   if (known.regions.has(folded)) return "region";
-  return known.cities.has(folded) || /^(?:san|santa|los|las) /.test(folded) ? "city" : undefined;
+  return known.cities.has(folded) || TOWN.test(folded) ? "city" : undefined;
 }

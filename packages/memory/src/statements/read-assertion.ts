@@ -1,6 +1,7 @@
 import { type ClaimWord, parseClaim } from "../text/claim.js";
 import { type Attribute, readAttribute } from "./attributes.js";
 import { type Clause, straighten } from "./clauses.js";
+import { readSetting, type Setting } from "./settings.js";
 
 /** What one clause asserts, in the form in which it is compared with another. */
 export interface Assertion {
@@ -13,6 +14,7 @@ export interface Assertion {
   readonly words: readonly ClaimWord[];
   /** In a denial, the value that no longer holds. */
   readonly attribute?: Attribute;
+  readonly setting?: Setting;
   /** What follows "without" or "unless" in a denial. */
   readonly exception: readonly ClaimWord[];
 }
@@ -28,12 +30,12 @@ const WITHDRAWALS = [
 ].map((wording) => new RegExp(`^${wording}(?:, .*)?[.!]*$`, "i"));
 
 const MAY =
-  /^(?:(?:you|we)(?: can| may|(?:'re| are)(?: now)? (?:free|allowed|welcome) to)|feel free to|go ahead and|(?:you (?:don't|do not|no longer) (?:need|have)|no need) to (?:ask|check with)(?: me)?(?: any ?more)? before(?: you)?|(?:it's|it is)(?: now)? (?:fine|ok(?:ay)?|safe|allowed) (?:now )?to)(?: now)? (?!not\b)| (?:is|are)(?: now)? (?:fine|ok(?:ay)?|allowed)\b/i;
+  /^(?:(?:you|we)(?: can| may|(?:'re| are)(?: now)? (?:free|allowed|welcome) to)|feel free to|go ahead and|(?:you (?:don't|do not|no longer) (?:need|have)|no need) to (?:ask|check with)(?: me)?(?: any ?more)? before(?: you)?|(?:it's|it is)(?: now)? (?:fine|ok(?:ay)?|safe|allowed) (?:now )?to)(?: now)? (?!not\b)| (?:is|are)(?: now)? (?:fine|ok(?:ay)?|allowed(?! to ))\b/i;
 const FOR_GOOD =
   /\b(?:again|freely|whenever\b.*|any ?time|without (?:asking|checking|permission)\b.*|from now on|going forward)/gi;
 
 const SWITCHED =
-  "(?:switch|mov|migrat|chang|upgrad|downgrad|bump|rais|lower|increas|reduc)(?:ed|ing|e)?";
+  "(?:switch|mov|migrat|chang|upgrad|downgrad|bump|rais|lower|increas|reduc|renam)(?:ed|ing|e)?";
 const NAME = "\\S+(?: (?!for |in |on |as |at )\\S+)?";
 
 /** Puts the many ways to say one thing into the few that `parseClaim` reads. */
@@ -50,6 +52,8 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   ],
   [/\ban? (?=(?:minute|hour|day|week|month|year)\b)(?<=(?:after|for|is|to) an? )/gi, "1 "],
   [/\badding\b/gi, "add"],
+  [/\b(?:is|are) on(?= (?:in|for|by)\b|$)/gi, "is enabled"],
+  [/\b(?:is|are) off(?= (?:in|for|by)\b|$)/gi, "is disabled"],
   [/\b(do|does|ca|wo)nt\b/gi, "$1n't"],
   [/\b(github|gitlab) (actions|ci)\b/gi, "$1-$2"],
   [/\bvs code\b/gi, "vscode"],
@@ -107,8 +111,12 @@ const NO_CHOICE =
 /** Fills in what a clause leaves to the rest of its sentence, as in "I've moved, I'm in Berlin now". */
 function completeClause({ text, sentence }: Clause): string {
   const subject = /^(.{3,40}?) (?:is|are) /.exec(sentence)?.[1];
-  let whole = straighten(text);
-  if (/\bmoved\b/i.test(sentence)) whole = whole.replace(/^I(?:'m| am) in /i, "I live in ");
+  let whole = straighten(text).replace(/^i(m|ve) /i, "I'$1 ");
+  if (/\bmoved\b/i.test(sentence))
+    whole = whole.replace(
+      /^(I|we)(?:'m|'re| am| are) in ([^,]+)(?:, .*\bmoved\b.*)?/i,
+      "$1 live in $2",
+    );
   if (/\bjobs?\b/i.test(sentence))
     whole = whole.replace(/^I(?:'m| am) (?:at|with) /i, "I work at ");
   return subject ? whole.replace(/(?<=^you can \w+ )(?:them|it)\b/i, () => subject) : whole;
@@ -140,6 +148,7 @@ export function readAssertion(clause: Clause): Assertion | undefined {
 
   const affirmed = text
     .replace(/^(I|we)(?:'ve| have)? (?:left|quit) /i, "$1 work at ")
+    .replace(/^(I|we)(?:'ve| have)?(?: just)? cancell?ed (?:my|our|the) /i, "$1 have the ")
     .replace(NEGATION, " ")
     .replace(/ +/g, " ");
   const attribute = readAttribute(text);
@@ -152,7 +161,8 @@ export function readAssertion(clause: Clause): Assertion | undefined {
     !/^\s*\S+.*(?:, not | without )/.test(
       plain.replace(/^.*?(?:\bnever|\bnot(?<!, not)|n't|\bno|\bavoid)\b.*/i, ""),
     );
-  if (!ended && (attribute || !isDenial)) return { ...base, stance: "statement", words, attribute };
+  if (!ended && (attribute || !isDenial))
+    return { ...base, stance: "statement", words, attribute, setting: readSetting(text) };
 
   const at = EXCEPTION.exec(plain)?.index;
   const excepted =

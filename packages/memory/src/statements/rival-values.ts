@@ -10,7 +10,6 @@ import {
   selectAsserted,
   subtract,
 } from "./assertion-words.js";
-import { classifyPlace } from "./places.js";
 import type { Assertion } from "./read-assertion.js";
 
 /** Without one of these, or a word of change, a second value may only add to the first. */
@@ -21,8 +20,9 @@ const DESCRIBES =
   /^(?:(?:the|our|my) )?(?:\S+ ){1,3}?(?:\w+[^\Ws]s|need|time out|go out|get)\b|^\w+s \w+(?<!ed) /i;
 const ADDS_UP =
   /\b(?:allow|support|accept|visit|offer|sell|know|work|test|open|come|meeting|appointment)s?\b|^(?:(?:the|our|my) )?(?:\S+ ){1,2}(?:\w+[^e]ed|took|bought|sent|got|made|paid|ran|spent)\b/i;
-/** Says where one thing is, or what it is made with. */
-const PLACED = /\b(?:is|are) (?:hosted|written|based|located|stored|kept|tracked) (?:in|on|at) /i;
+/** Something can be so in several places. */
+const ADDS_PLACES =
+  /\b(?:available|tested|supported|sold|offered|used|compatible|works?|integrates?) /i;
 /** Something can be so on several days. */
 const ON_ANY_DAYS =
   /^I\b|\b(?:closed|open|off|available|busy|free|away|remote|home|works?|on call)\b/i;
@@ -55,7 +55,11 @@ export function givesOtherValue(later: Assertion, earlier: Assertion): boolean {
     ({ family }) => family === findFamily("1") || family === findFamily("hour"),
   );
   if (shared.length === 0 && !values.every(isChoice)) return false;
+  // A limit for each minute and one for each day can both hold.
+  const isRate = ({ family, before }: ClaimWord) =>
+    before === "per" && family === findFamily("hour");
   if (!isChange) {
+    if (values.some(isRate)) return false;
     const isSetting = shared.length > 0 && DESCRIBES.test(text) && !ADDS_UP.test(text);
     if (!isRule(later) && !isSetting && !SETS_VALUE.test(text)) return false;
     if (!isAmount && new Set(values.map(({ family }) => family)).size > 1) return false;
@@ -84,7 +88,7 @@ const isNumber = ({ written }: ClaimWord) => /^v?\d/.test(written);
 
 /** Words after which a number is an amount or a version. After any other noun it says which one is meant. */
 const MEASURED = toWordSet(
-  "port version node python java ruby php go postgres react typescript size width length limit",
+  "port version node python java ruby php go postgres react typescript ios android macos ubuntu debian size width length limit",
 );
 
 /** Whether a word is what is said of the subject, and not part of the subject or of a condition. */
@@ -115,14 +119,14 @@ function givesOtherName(later: Assertion, added: readonly ClaimWord[], gone: rea
   const isOneWord = added.length + gone.length === 2;
   const areNames = [first, old].every(({ isName }) => isName);
 
-  const arePlaces =
-    /\bis in /.test(text) && [first, old].every(({ written }) => classifyPlace(written) === "city");
-  if ((PLACED.test(text) || arePlaces) && follow(/^(?:in|on|at)$/) && areNames) return true;
   if (!isChange && !isRule(later)) return false;
   if (isChange)
     return (
       (follow(/^(?:us(?:e|es|ing)|to|with)$/) && old.before !== "to" && (isOneWord || areNames)) ||
-      (follow(/^(?:to|on|in|at|with|is|now)$/) && areNames) ||
+      (follow(/^(?:to|on|in|at|with|is|now)$/) &&
+        areNames &&
+        [first, old].filter(({ family }) => family === findFamily("monday")).length !== 1 &&
+        !ADDS_PLACES.test(text)) ||
       (/^(?:I|we) (?:now )?(?:prefer|pay|drive) /i.test(text) &&
         first.before === old.before &&
         isOneWord)
