@@ -58,6 +58,14 @@ describe.each(engines)("a later statement on $name", (engine) => {
     expect((await keelson.review()).items).toEqual([]);
   });
 
+  it("takes a size back when the customer only says so in passing", async () => {
+    const { say, speaking, holding } = await open(engine);
+    const as = speaking("user", { onBehalfOf: { endUser: "ana" } });
+    for (const said of ["My size is M.", "I'm size L now.", "Back to M, the L was too big."])
+      await say(said, { as });
+    expect(await holding(as)).toEqual(["My size is M."]);
+  });
+
   it("goes by when things were said, whichever is stored first", async () => {
     const { keelson, say, holding } = await open(engine);
     const [berlin] = await say("I moved to Berlin.", { time: "2026-05-10T00:00:00Z" });
@@ -228,6 +236,20 @@ describe.each(engines)("a standing rule on $name", (engine) => {
     }
     expect((await rules()).split("\n- ")).toHaveLength(53);
     expect((await keelson.resume()).text.length).toBeLessThanOrEqual(7000);
+  });
+
+  it("stays in the brief behind more than a thousand newer facts", async () => {
+    const { keelson, rules } = await open(engine);
+    await keelson.remember({ text: "Never push to main." });
+    const facts = Array.from({ length: 1000 }, (_, n) => ({
+      id: `f${n}`,
+      memory: `Shelf s${n}x is oak.`,
+    }));
+    await keelson.import({ path: fileOf(facts) });
+    const { items } = await keelson.list({ kind: "memory", limit: 1000 });
+    expect(items).toHaveLength(1000);
+    await keelson.review({ action: "accept", ids: items.map(({ id }) => id) });
+    expect(await rules()).toContain("Never push to main.");
   });
 
   it("is learned from messages that an earlier release's learner passed over", async () => {

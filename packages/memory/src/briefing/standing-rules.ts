@@ -6,11 +6,11 @@ import type { MemoryType } from "../model/labels.js";
 import type { StoredMemory } from "../model/records.js";
 import type { Item } from "../reading/item.js";
 import { readItems, toWholeHit } from "../reading/read-hits.js";
-import { isWordedAsRule } from "../statements/classify-clause.js";
+import { statesRule } from "../statements/classify-clause.js";
 import type { BriefSection } from "./pack.js";
 import { formatItemLine, quoteText } from "./quote.js";
 
-/** How many of the newest memories are looked through, among the trusted ones and among the rest. */
+/** How many of the newest rules are read, among the trusted ones and among the rest. */
 const MAX_READ = 1000;
 /** No brief has room for more. */
 const MAX_RULES = 200;
@@ -26,10 +26,10 @@ const ANY_TYPE: MemoryType[] = [
   "schedule",
 ];
 
-/** A rule that was stored with no type is a `fact`, so its wording counts as well as its type. */
-function isRule({ origin, body: { type, text, witnesses } }: StoredMemory): boolean {
-  const isPersons = isTrustedOrigin(origin) || (witnesses[0]?.heard ?? "external") !== "external";
-  return isPersons && (type === "preference" || isWordedAsRule(text));
+function isRule({ origin, body }: StoredMemory): boolean {
+  const isPersons =
+    isTrustedOrigin(origin) || (body.witnesses[0]?.heard ?? "external") !== "external";
+  return isPersons && statesRule(body);
 }
 
 /** Lists the rules that people have set and not withdrawn, trusted ones first and then the newest. */
@@ -45,6 +45,7 @@ export async function listStandingRules(
     ...(await browseMemories(from, {
       ...request,
       facets: [ANY_TYPE.map(facet.type), holding, [facet.trusted]],
+      without: [facet.statesNoRule],
     })),
     // A user's rule that names a path or an address is not trusted.
     ...(await browseMemories(from, {

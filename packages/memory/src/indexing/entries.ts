@@ -16,6 +16,7 @@ import {
   type StoredSource,
 } from "../model/records.js";
 import { readChatRun } from "../reading/stored-turns.js";
+import { statesRule } from "../statements/classify-clause.js";
 import { mayConcernRule } from "../statements/rule-cues.js";
 import { facet, toFilingFacets, toNameFacets, toPersonFacets } from "./facets.js";
 import { splitPassages } from "./passages.js";
@@ -87,6 +88,7 @@ async function buildMemoryEntries(stores: RecordStores, memory: StoredMemory): P
       facet.says(body.text),
       ...body.conflicts.map(facet.conflictsWith),
       ...(isTrustedOrigin(memory.origin) ? [facet.trusted] : []),
+      ...(statesRule(body) ? [] : [facet.statesNoRule]),
       ...(isKnowledge(body.witnesses, memory.origin) ? [facet.knowledge] : []),
     ]),
   ];

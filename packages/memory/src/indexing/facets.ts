@@ -35,6 +35,11 @@ export const facet = {
   trusted: "trusted",
   /** A user's message that may set, change or withdraw a rule. */
   concernsRule: "concerns rule",
+  /**
+   * A memory that is not a standing rule. Marking these, and not the rules, lets a brief also find
+   * the rules among entries that were indexed before there was a mark.
+   */
+  statesNoRule: "states no rule",
   /** A memory with two independent sources or more. */
   knowledge: "knowledge",
   /** A memory's wording that has an end, past or future. */
