@@ -80,7 +80,7 @@ export const KINDS: Readonly<Record<string, AttributeKind>> = {
   },
   city: {
     nouns: "city|town|location|country",
-    wordings: [`WHO (?:(?:lives?|living|based|located|settled|resides?) in|${MOVED})`],
+    wordings: [`WHO (?:(?:lives?|living|based|located|settled|resides?) in|based out of|${MOVED})`],
     cues: "live based located settled reside moved relocated town location country",
     isValue: (value) =>
       !isAlternative(value) &&
@@ -97,7 +97,7 @@ export const KINDS: Readonly<Record<string, AttributeKind>> = {
   employer: {
     nouns: "employer|company|workplace",
     wordings: [
-      "WHO (?:(?:works?|working|employed) (?:at|for|by)|(?:started|got|took|have)(?: working| work| a(?: new)? job) (?:at|with|for)|started at|(?:changed|switched) jobs to|joined(?= (?!slack|discord|zoom|teams)\\S+$))",
+      "WHO (?:(?:works?|working|employed) (?:at|for|by)|(?:started|got|took|have)(?: working| work| a(?: new)? job) (?:at|with|for)|started at|left \\S+ (?:and joined|for)|(?:changed|switched) jobs to|joined(?= (?!slack|discord|zoom|teams)\\S+$))",
     ],
     cues: "work employed company job joined started",
     isValue: isName,
@@ -136,7 +136,7 @@ export const KINDS: Readonly<Record<string, AttributeKind>> = {
   },
   name: {
     nouns: "name",
-    wordings: ["WHO (?:called|named)"],
+    wordings: ["WHO(?<='m|'s| am| is| are) (?:called|named)"],
     cues: "called",
     isValue: (value) => isName(value) || (isWord(value) && value.split(" ").length <= 2),
   },

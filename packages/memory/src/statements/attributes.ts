@@ -33,7 +33,7 @@ export interface Attribute {
 const WHO =
   "(?!.*(?:n't|\\b(?:never|no longer)) )(?<owner>I|we|(?:the )?(?:user|customer)|(?:my|our|the) \\S+(?: \\S+)??|(?!(?:now|I|we)\\b)\\S+(?: \\S+)??)(?:'m|'re|'ve|'d|'s| am| are| is| have| has| would)?";
 const WHOSE = "(?<owner>my|our|the|(?:(?:my|our|the) )?\\S+?'s)";
-const IS = "(?: is| are| should be|(?: has)? changed(?: to|[,:] (?:it's|it is))|'s|:| =)";
+const IS = "(?: is| are| should be|(?: has)? changed(?: to|[,:](?: it's| it is)?)|'s|:| =)";
 /** Says when, or how surely, and nothing of the value. */
 const ADVERBS =
   /,? \b(?:now(?! on)|nowadays|these days|currently|actually|just|recently|finally|always|usually|normally|still|again|instead(?! of)|please|btw|by the way|thanks|only|from now on|going forward|(?:as of |since |starting )?(?:today|yesterday|(?:last|this) (?:week(?:end)?|month|year|spring|summer|autumn|fall|winter))|(?:a|an|two|three|a few|a couple of|\d+) (?:day|week|month)s? ago|in (?:january|february|march|april|may|june|july|august|september|october|november|december))\b/gi;
@@ -89,6 +89,7 @@ export function readAttribute(clause: string): Attribute | undefined {
       /^(?=(?:lives?|based) in |works? (?:at|for) |(?:wear|drive|prefer)s? |size \S+$)/i,
       "I ",
     )
+    .replace(/^I(?: have|'ve got| got) a (new [a-z -]+)[,:] (?:it's )?/i, "My $1 is ")
     .replace(/^(?=new (?:number|phone|e-?mail|address)\b)/i, "My ")
     .replace(/^(?:use (\S+) (?:as|for)|(\S*[@\d]\S*) is) (my [a-z -]+)$/i, "$3 is $1$2")
     .replace(/^(?=(?:moved|relocated) to )/i, "We ")

@@ -39,7 +39,7 @@ const POLITE =
 export const CHANGED_TO =
   "moved|changed|switched|migrated|renamed|updated|set|bumped|raised|lowered|increased|decreased|reduced|cut|extended|shortened|upgraded|downgraded|pushed|postponed|rescheduled|grown|(?:went|gone) (?:up|down)";
 const CHANGE =
-  /\b(?:now(?! on)|nowadays|these days|instead|any ?more|no longer|actually|correction|update:|scratch that|change of plan|switch(?:ed|ing)?|mov(?:ed|ing)|migrat(?:ed|ing)|relocated|changed|replaced|(?:up|down)graded|bumped|raised|lowered|increased|reduced|renamed|extended|shortened|postponed|rescheduled|dropped|ditched|cancell?ed|stopped|stop \w+ing|no more|(?:my|our|the) new|(?:change|update) my)\b|^\s*(?:I'm |I am )?back to /i;
+  /\b(?:now(?! on)|nowadays|these days|instead|any ?more|no longer|actually|correction|update:|scratch that|change of plan|switch(?:ed|ing)?|mov(?:ed|ing)|migrat(?:ed|ing)|relocated|changed|replaced|(?:up|down)graded|bumped|raised|lowered|increased|reduced|renamed|extended|shortened|postponed|rescheduled|dropped|ditched|got rid of|gave up|we removed|is gone|you can skip|cancell?ed|stopped|stop \w+ing|no more|(?:my|our|the) new|(?:change|update) my)\b|^\s*(?:I'm |I am )?back to /i;
 
 const QUESTION =
   /\?[\s"')!]*$|^(?:what|why|how|who|where|which|should|shall|is|are|does|did|(?:do|can|could|would|will|have) (?:I|we|you))\b/i;
@@ -58,7 +58,7 @@ const PAST =
   /\b(?:(?<!\b(?:is|are|be|get) )used to|previously|formerly|originally|back (?:then|when|in)|years ago|(?:in|until) (?:19|20)\d\d|as a (?:kid|child|student))\b|^(?:\S+ ){1,4}?(?:was|were|had|lived|worked|wore|(?<!\b(?:is|are|be) )used|preferred(?= \w+\W*$)|tried|almost|nearly)\b(?! (?:changed|moved|raised|lowered|bumped|renamed|\w+(?:creased|graded)|reduced|extended|shortened|postponed|rescheduled)\b)/i;
 
 const REASON =
-  /,? (?:because|since|as (?=it|they)|so that|due to|otherwise)\b.*|(?<!changed)(?:[,;:]| [-–—]) (?:it|they|that|which)(?:'s|'re)? .*|(?<=^back to [^,]+), .*|(?<=\bmoved .*) (?:with|for) (?:my|our|a new|work)\b.*| \(.*\)\W*$/i;
+  /,? (?:because|since|as (?=(?:it|they)\b)|so that|due to|otherwise)\b.*|(?<!changed)(?:[,;:]| [-–—]) (?:it|they|that|which)(?:'s|'re)? .*|(?<=^back to [^,]+), .*|(?<=\bmoved .*) (?:with|for) (?:my|our|a new|work)\b.*| \(.*\)\W*$/i;
 const BOUNDARY =
   /;\s+(?!use )|(?:,? (?:and|but|so)|,| [-–—]) (?=(?:now |also )?(?:I|my|we|our)\b)|(?:,? (?:so|but)|,| [-–—]) (?=please |you can |forget )| so (?=no )|,? and (?=(?:always|never|live|work|wear) )/i;
 /** What follows is a sentence of its own: a question, a request, or a rule. */

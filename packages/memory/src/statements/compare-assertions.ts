@@ -17,6 +17,7 @@ import { classifyPlace } from "./places.js";
 import type { Assertion } from "./read-assertion.js";
 import { givesOtherValue } from "./rival-values.js";
 import { changesSetting } from "./settings.js";
+import { swapsPhrase } from "./swapped-phrase.js";
 
 /*
  * Decides whether a later assertion ends an earlier one. A wrong yes loses something true, so each
@@ -43,7 +44,9 @@ export function compareAssertions(later: Assertion, earlier: Assertion): Certain
   const isEnded =
     earlier.stance === "denial"
       ? liftsDenial(later, earlier)
-      : deniesEarlier(later, earlier) || givesOtherValue(later, earlier);
+      : deniesEarlier(later, earlier) ||
+        givesOtherValue(later, earlier) ||
+        swapsPhrase(later, earlier);
   return isEnded ? "certain" : undefined;
 }
 
@@ -139,5 +142,8 @@ function deniesEarlier(later: Assertion, earlier: Assertion): boolean {
   const passedOver = earlier.words.filter((word) => word.denied && !isChoice(word));
   if (!isChange && subtract(passedOver, later.words).length > 0) return false;
   const left = omitPurpose(subtract(held, later.words), denied);
-  return left.every(({ part }) => isChange && part === "condition");
+  // "No more changelog entries" need not repeat that they were written.
+  return left.every(
+    ({ part, written }) => isChange && (part === "condition" || /^(?:write|add)$/.test(written)),
+  );
 }

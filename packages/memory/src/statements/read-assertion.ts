@@ -52,6 +52,10 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   ],
   [/\ban? (?=(?:minute|hour|day|week|month|year)\b)(?<=(?:after|for|is|to) an? )/gi, "1 "],
   [/\badding\b/gi, "add"],
+  [/\bpeople\b/gi, "person"],
+  [/\brequire(s?)\b/gi, "need$1"],
+  [/^(\S+) is (?:gone|out)(?:, don't use it *)?$/i, "dropped $1"],
+  [/^(.+) (?:is|are) no longer (?:required|needed)$/i, "no longer $1"],
   [/\b(?:is|are) on(?= (?:in|for|by)\b|$)/gi, "is enabled"],
   [/\b(?:is|are) off(?= (?:in|for|by)\b|$)/gi, "is disabled"],
   [/\b(do|does|ca|wo)nt\b/gi, "$1n't"],
@@ -62,7 +66,7 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
     "never $1 without asking",
   ],
   [
-    /\b(?:ditched|quit|(?:moved|migrated|switched) (?:away from|off(?: of)?))\b(?!.* to )/i,
+    /\b(?:ditched|quit|removed(?= \S+$)|got rid of|gave up|(?:moved|migrated|switched) (?:away from|off(?: of)?))\b(?!.* to )/i,
     "dropped",
   ],
   [
@@ -109,7 +113,7 @@ const NO_CHOICE =
   /\b(?:can'?t|cannot|couldn'?t|won'?t|didn'?t|haven'?t|hasn'?t)\b|\b(?:don'?t|do not|never) (?:stop|forget|avoid)\b/i;
 
 /** Fills in what a clause leaves to the rest of its sentence, as in "I've moved, I'm in Berlin now". */
-function completeClause({ text, sentence }: Clause): string {
+function completeClause({ text, sentence, kept }: Clause): string {
   const subject = /^(.{3,40}?) (?:is|are) /.exec(sentence)?.[1];
   let whole = straighten(text).replace(/^i(m|ve) /i, "I'$1 ");
   if (/\bmoved\b/i.test(sentence))
@@ -117,6 +121,10 @@ function completeClause({ text, sentence }: Clause): string {
       /^(I|we)(?:'m|'re| am| are) in ([^,]+)(?:, .*\bmoved\b.*)?/i,
       "$1 live in $2",
     );
+  if (/\bmoved\b/i.test(sentence))
+    whole = whole.replace(/^(I|we)(?:'m|'re| am| are) at (?=\d)/i, "$1 live at ");
+  // To be free to leave something out for good is to be no longer held to it.
+  if (kept === "rule") whole = whole.replace(/^you can skip /i, "no longer ");
   if (/\bjobs?\b/i.test(sentence))
     whole = whole.replace(/^I(?:'m| am) (?:at|with) /i, "I work at ");
   return subject ? whole.replace(/(?<=^you can \w+ )(?:them|it)\b/i, () => subject) : whole;
@@ -139,10 +147,10 @@ export function readAssertion(clause: Clause): Assertion | undefined {
       clause.kept ||
       !/^(?:you|we) (?:can|may)|^feel free|^go ahead/i.test(text);
     const attribute = readAttribute(text);
-    if (!attribute)
-      return isLasting && (clause.isChange || clause.kept || allowed !== text)
-        ? { ...base, stance: "permission", words: parse(allowed.replace(MAY, " ")) }
-        : undefined;
+    if (!attribute && isLasting && (clause.isChange || clause.kept || allowed !== text))
+      return { ...base, stance: "permission", words: parse(allowed.replace(MAY, " ")) };
+    // "Deploys are allowed on Fridays" is a statement like any other.
+    if (!attribute && !/ (?:is|are) allowed\b/.test(text)) return undefined;
   }
   if (UNRESOLVED.test(text) || NO_CHOICE.test(text)) return undefined;
 
@@ -156,6 +164,7 @@ export function readAssertion(clause: Clause): Assertion | undefined {
   const plain = rewrite(text);
   const words = parseClaim(plain);
   const isDenial =
+    !/\w (?:instead of|rather than) /i.test(text.replace(/^(?:never|don't|do not) .*/i, "")) &&
     words.some(({ denied }) => denied) &&
     words.every(({ denied, part }) => denied || part === "subject") &&
     !/^\s*\S+.*(?:, not | without )/.test(

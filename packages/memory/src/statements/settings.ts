@@ -1,4 +1,5 @@
 import { analyse } from "@keelson/retrieval";
+import { findFamily } from "../text/claim.js";
 import { SHORT_FORMS } from "../text/lexicon.js";
 import { convertNumbersToDigits } from "../text/numbers.js";
 import { removeAdverbs } from "./attributes.js";
@@ -37,6 +38,7 @@ interface Link {
 /** The words between a subject and its value. */
 const LINKS: readonly Link[] = [
   { wording: `listens? on(?: port)?|(?:${BE}|runs?) on port|uses? port`, noun: "port" },
+  { wording: `(?:${BE}|runs?) on(?= \\d{4,5}$)`, noun: "port" },
   { wording: `${BE} (?:kept|retained|stored) for`, noun: "retention" },
   { wording: `${BE} (?:limited to|capped at)`, noun: "limit" },
   { wording: `expires? (?:after|in)|${BE} valid for`, noun: "expiry" },
@@ -82,6 +84,9 @@ const INVERTED: readonly Link[] = [
     wording: `we (?:host|store|keep|track) (?<subject>.+?) ${IN} (?<value>.+)`,
     relation: "place",
   },
+  {
+    wording: `(?:(?:we|the team) |(?<user>\\S+(?: \\S+){0,3}?) )?uses? (?<value>\\S+(?: \\S+)??) (?:for|as) (?<subject>.+)`,
+  },
   { wording: `${PERSON} (?:owns|leads|manages|heads) (?<subject>the .+)`, noun: "owner" },
   {
     wording: `${PERSON} (?:maintains|runs|is (?:responsible for|in charge of)) (?<subject>.+)`,
@@ -94,6 +99,9 @@ const INDEFINITE = /^(?:an?|one|another|some|there|I|we|you)\b/i;
 /** There can be any number of these, or which one is meant changes from day to day. */
 const UNSETTLED =
   /\b(?:bug|problem|issue|error|failure|cause|fix|culprit|option|example|alternative|candidate|friend|colleague|customer|client|user|member|reviewer|maintainer|contributor|dependency|sibling|brother|sister|cousin|hobby|meeting|appointment|flight|order|file|answer|result|link|source|reference|ticket|task|goal|dog|cat|pet|son|daughter|child)$/i;
+/** Several tools can serve one of these. */
+const BROAD =
+  /^(?:the |our )?(?:test(?:s|ing)|lint(?:ing)?|styling|storage|monitoring|development|security|analytics|communication|design|marketing|payments|backend|frontend|app|api|ui|work)$/i;
 /** What a value that is an ordinary word can be the value of. */
 const TAKES_WORDS =
   /\b(?:level|mode|format|strategy|algorithm|encoding|theme|priority|name)(?: (?:in|for|of|on) .+)?$/i;
@@ -121,10 +129,15 @@ const IMPLIED: Readonly<Record<string, RegExp>> = {
 };
 
 function toSubjectKey(subject: string, shape: string): string {
-  const words = (subject.toLowerCase().match(/[\p{L}\p{N}]+(?:[./@_-][\p{L}\p{N}]+)*/gu) ?? [])
+  const words = (
+    subject
+      .toLowerCase()
+      .replace(/(?<=\S) (?:server|service)(?= port$)/, "")
+      .match(/[\p{L}\p{N}]+(?:[./@_-][\p{L}\p{N}]+)*/gu) ?? []
+  )
     .map((word) => SHORT_FORMS.get(word) ?? word)
     .map((word) => SYNONYMS[word] ?? word)
-    .filter((word) => !/^(?:the|our|s|new|current|of|for|in|on)$/.test(word))
+    .filter((word) => !/^(?:the|our|its|s|new|current|of|for|in|on)$/.test(word))
     .filter((word) => !IMPLIED[shape]?.test(word));
   return [...new Set(words.map((word) => analyse(word).join("-")))].sort().join(" ");
 }
@@ -153,7 +166,7 @@ export function readSetting(clause: string): Setting | undefined {
   const plain = removeAdverbs(clause).replace(/(?<= \S+): /, " = ");
   patterns ??= buildPatterns();
   for (const { pattern, ...link } of patterns) {
-    const { subject, value = "", verb, change } = pattern.exec(plain)?.groups ?? {};
+    const { subject, value = "", verb, change, user = "" } = pattern.exec(plain)?.groups ?? {};
     const found = subject === undefined ? undefined : findShape(value);
     if (subject === undefined || found === undefined) continue;
 
@@ -162,9 +175,10 @@ export function readSetting(clause: string): Setting | undefined {
       change && isNamed ? readChange(change) : link;
     if (found === "WORD" && !verb && noun !== "name" && !TAKES_WORDS.test(subject)) continue;
     // "Ana is Dutch" and "Ana is in Sales" describe her. "The broker is Kafka" says which one it is.
-    if (isNamed && !change && !noun && !/ |s$/.test(subject)) return undefined;
+    if (isNamed && !change && !noun && plain.startsWith(subject) && !/ |s$/.test(subject))
+      return undefined;
     const shape = isNamed ? "NAME" : found;
-    const key = toSubjectKey(`${subject} ${noun}`, shape);
+    const key = toSubjectKey(`${user} ${subject} ${noun}`, shape);
     if (key === "" || INDEFINITE.test(subject)) return undefined;
     return {
       subject: key,
@@ -174,7 +188,7 @@ export function readSetting(clause: string): Setting | undefined {
         .replace(/[`"']|^an? |^https?:\/\/|\/$|(?<=\d) /g, "")
         .replace(/(?<=\d[smhd])(?:ec(?:ond)?|in(?:ute)?|our|ay)s?\b/g, ""),
       shape,
-      mayHaveSeveral: link.several === true || UNSETTLED.test(subject),
+      mayHaveSeveral: link.several === true || UNSETTLED.test(subject) || BROAD.test(subject),
     };
   }
   return undefined;
@@ -201,6 +215,9 @@ export function changesSetting(later: Setting, earlier: Setting, isChange: boole
       later.relation === earlier.relation ||
       both.every(({ relation }) => /^(?:is|place|changed)$/.test(relation))
     );
+  // Jest and Playwright do different jobs.
+  const [family, oldFamily] = both.map(({ value }) => findFamily(value));
+  if (family !== undefined && oldFamily !== undefined && family !== oldFamily) return false;
   // A town lies in a country, and a district that no list has may lie in the town.
   return (
     later.relation === earlier.relation &&
