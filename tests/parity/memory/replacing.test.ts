@@ -177,6 +177,25 @@ describe.each(engines)("a later statement on $name", (engine) => {
     expect(await facts()).toEqual(["My size is M."]);
     expect((await memory.list({ endUser: "ben" })).items).toHaveLength(1);
   });
+
+  it("is not undone by a history that a program sends again", async () => {
+    const memory = await openMemory(await engine.open());
+    onTestFinished(() => memory.close());
+    const ana = { endUser: "ana" };
+    const history = [];
+    async function say(content) {
+      history.push({ role: "user", content }, { role: "assistant", content: "Noted." });
+      await memory.add(history, ana);
+      return (await memory.profile(ana)).items;
+    }
+    await say("My size is M.");
+    const [large] = await say("My size is L.");
+    expect(await say("Where is my parcel?")).toMatchObject([{ id: large.id }]);
+    expect(await say("My size is M.")).toMatchObject([{ text: "My size is M." }]);
+
+    await memory.add("My size is S.", ana);
+    expect(await say("Thanks.")).toMatchObject([{ text: "My size is S." }]);
+  });
 });
 
 describe.each(engines)("a changed decision on $name", (engine) => {

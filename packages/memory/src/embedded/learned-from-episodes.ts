@@ -6,6 +6,7 @@ import { findCitingMemories } from "../redacting/derived-memories.js";
 import { learnFromMessage } from "../statements/learn-from-message.js";
 import { normaliseText } from "../text/sentences.js";
 import { revise } from "../writing/revise.js";
+import type { Statement } from "../writing/statement.js";
 
 /* `openMemory` keeps a message as an episode. What it learns from one follows that episode. */
 
@@ -20,6 +21,23 @@ export async function learnFromEpisode(to: WriteContext, item: Item, speaker?: s
     time: to.now(),
     isRepeatable: true,
   });
+}
+
+/**
+ * Many programs send the whole history with each turn, and what was said then is not said again now.
+ * The test is given each message of one call, in order. A message is resent if it and all before it
+ * were stored already, unless it is the user's only one, or their last and a repeat of an earlier one.
+ */
+export function createResendTest(messages: readonly Pick<Statement, "role" | "text">[]) {
+  const said = messages.filter(({ role }) => role === "user");
+  const last = said.at(-1);
+  const isLastSaidAnew =
+    said.length === 1 || said.slice(0, -1).some(({ text }) => text === last?.text);
+  let isHistory = true;
+  return (message: (typeof messages)[number], wasStored: boolean) => {
+    isHistory &&= wasStored;
+    return isHistory && !(message === last && isLastSaidAnew);
+  };
 }
 
 /** Finds the memories that were learned from this message, and from no other that is still stored. */

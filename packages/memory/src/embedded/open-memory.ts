@@ -45,6 +45,7 @@ import {
   SearchInput,
 } from "./inputs.js";
 import {
+  createResendTest,
   findLearned,
   learnFromEpisode,
   relearnFromEpisode,
@@ -151,17 +152,20 @@ export async function openMemory(
 
       // A message that is stored already is a duplicate, so adding the same again finishes an interrupted call.
       const items: Item[] = [];
+      const isResent = createResendTest(cleaned.map(({ value }) => value));
       await writeInSteps(database, async (tx, size) => {
         const to = memory.joinTransaction(caller, tx);
         for (const statement of cleaned.splice(0, size)) {
-          const { id, replaced = [] } = await rememberCleaned(to, statement, {});
+          const { id, duplicate = false, replaced = [] } = await rememberCleaned(to, statement, {});
           if (!id) continue;
           const item = await get(to, id);
           const replaces = (await loadMemories(to, replaced)).map((old) =>
             toRelatedMemory(to, old),
           );
           items.push(replaces.length > 0 ? { ...item, replaces } : item);
-          if (statement.value.role) await learnFromEpisode(to, item, statement.value.people?.[0]);
+          const { value } = statement;
+          if (value.role && !isResent(value, duplicate))
+            await learnFromEpisode(to, item, value.people?.[0]);
         }
         return cleaned.length > 0;
       });
