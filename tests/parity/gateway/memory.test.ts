@@ -156,13 +156,13 @@ describe.each(engines)("chats that fill a customer's memory, on $name", (engine)
 
   it("give a later change with a message that matches, though the change does not", async () => {
     const { say } = await open();
-    await say("I pay with my Mastercard.");
-    await say("I had to pay twice.");
+    await say("I ship with Hermes.");
+    await say("I had to ship twice.");
     await say("The weather is better now.");
-    await say("I pay with PayPal now.");
+    await say("I ship with FedEx now.");
 
-    const added = await say("Use the Mastercard.");
-    expect(added.match(/PayPal|Mastercard|twice|weather/g)).toEqual(["PayPal", "Mastercard"]);
+    const added = await say("Use Hermes.");
+    expect(added.match(/FedEx|Hermes|twice|weather/g)).toEqual(["FedEx", "Hermes"]);
   });
 
   it("keep a customer's name and size in the profile, however many notes come after", async () => {
