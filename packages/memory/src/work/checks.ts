@@ -67,13 +67,7 @@ function nameCommand(part: string): string {
 /** Whether one command's passing shows that what failed in another now works. Passing fewer tests does not. */
 export function isCovered(failed: string, passed: string): boolean {
   const purpose = findPurpose(failed);
-  if (!purpose) {
-    // A commit concludes a merge that stopped at a conflict.
-    const isConcluded = /^git (?:merge|pull)\b/.test(failed) && /^git commit\b/.test(passed);
-    const isContinued = /^git (?:pull|rebase)\b/.test(failed) && / rebase --continue/.test(passed);
-    if (isConcluded || isContinued) return true;
-    return nameCommand(failed) === nameCommand(passed) && !passed.includes(" --abort");
-  }
+  if (!purpose) return nameCommand(failed) === nameCommand(passed);
   if (purpose !== findPurpose(passed)) return false;
   const [wanted, run] = [parseCheck(failed, purpose), parseCheck(passed, purpose)];
   if (wanted.toolchain && run.toolchain && wanted.toolchain !== run.toolchain) return false;

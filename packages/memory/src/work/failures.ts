@@ -14,7 +14,16 @@ export interface Failure {
 
 /** Whether a command that passed settles a failure. */
 export const settlesFailure = ({ failed }: Failure, { hasFailed, parts }: CommandAction) =>
-  !hasFailed && parts.some((part) => isCovered(failed.parts[0] ?? "", part));
+  !hasFailed &&
+  !parts.some(isAbort) &&
+  parts.some(
+    (part) =>
+      isCovered(failed.parts[0] ?? "", part) ||
+      (isConflict(failed) && /^git (?:commit|\S+ --continue)/.test(part)),
+  );
+
+const isConflict = ({ error = "" }: CommandAction) => error.startsWith("CONFLICT");
+const isAbort = (part: string) => /^git \S+ --abort/.test(part);
 
 /** Another check mends nothing, nor does publishing. A build may, unless it only tried out the edits. */
 function mayMend(part: string, { edited }: Failure): boolean {
@@ -43,7 +52,8 @@ export function traceFailures(actions: readonly WorkAction[]): Failure[] {
       if (settlesFailure(failure, action)) failure.passed = action;
       else if (action.parts.some((part) => mayMend(part, failure))) failure.ran.add(action.line);
     }
-    open = open.filter(({ passed }) => !passed);
+    const isGivenUp = action.parts.some(isAbort);
+    open = open.filter(({ failed, passed }) => !passed && !(isGivenUp && isConflict(failed)));
   }
   return failures;
 }

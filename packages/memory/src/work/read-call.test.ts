@@ -114,6 +114,14 @@ describe("a command", () => {
     expect(run("npm test", "Command running in background with ID: b1")).toEqual([]);
   });
 
+  it("neither passed nor failed if a filter may have dropped the lines that would tell", () => {
+    expect(run("npm test | grep coupon", "Exit code 1")).toEqual([]);
+    expect(run("npm test | grep coupon", "coupon total")).toEqual([]);
+    expect(run("npm test | head -2", "one\ntwo\n")).toEqual([]);
+    expect(run("npm test | head -2", "FAIL one\ntwo\n")).toMatchObject([{ hasFailed: true }]);
+    expect(run("npm test | head -9", "one\ntwo\n")).toMatchObject([{ hasFailed: false }]);
+  });
+
   it("gives a quiet commit its message, and a failed one nothing", () => {
     const line = "git commit -q -m \"$(cat <<'EOF'\nRound totals\n\nWhy.\nEOF\n)\"";
     expect(run(line).at(-1)).toMatchObject({ kind: "commit", subject: "Round totals" });
@@ -152,11 +160,13 @@ describe("a command", () => {
 
   it.each([
     ["npm run migrate", ["npm run dev"], undefined, ["npm run dev"]],
-    ["git merge main", ["git merge --abort"], undefined, ["git merge --abort"]],
+    ["git merge main", ["git merge --abort", "git commit -m x"], undefined, ["git merge --abort"]],
+    ["git pull", ["git rebase --continue"], "git rebase --continue", []],
     ["git merge main", ["git commit --no-edit"], "git commit --no-edit", []],
     ["npm test", ["npm run build", "git push", "npm test"], "npm test", ["npm run build"]],
   ])("%s that failed, and then %j, is settled by %s after %j", (failed, later, passed, ran) => {
-    const actions = [...run(failed, "Exit code 1"), ...later.flatMap((line) => run(line))];
+    const output = `Exit code 1\n${failed.startsWith("git") ? "CONFLICT (content): a.ts" : ""}`;
+    const actions = [...run(failed, output), ...later.flatMap((line) => run(line))];
     const [failure] = traceFailures(actions);
     expect([failure.passed?.line, [...failure.ran]]).toEqual([passed, ran]);
   });

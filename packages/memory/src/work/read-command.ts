@@ -31,9 +31,10 @@ export function readCommand(
   const working = commands.filter(isWork);
   // A pipe, or a command after a `;` or a `||`, hides the exit status of what came before.
   const isStatusHidden = outcome.status === "unreported" || all.at(-1) !== working.at(-1);
-  const hasFailed =
-    outcome.status === "failed" ||
-    (isStatusHidden && working.length > 0 && findFailureLine(outcome.output) !== undefined);
+  const showsFailure =
+    isStatusHidden && working.length > 0 && findFailureLine(outcome.output) !== undefined;
+  const isUnknown = !showsFailure && hidesFailures(all.at(-1), outcome.output);
+  const hasFailed = showsFailure || (outcome.status === "failed" && !isUnknown);
   const isEditSure =
     !hasFailed &&
     !/^(?:rm|mv|cp|sed|fatal|\w*sh|apply_patch)\b.*:/m.test(outcome.output.slice(0, 2000));
@@ -52,7 +53,7 @@ export function readCommand(
       ? commands.flatMap(readFileChanges).filter((file) => !isScratch(file.path, root))
       : []),
     ...readBranch(commands, outcome.output, hasFailed),
-    ...(parts.length > 0 ? [ran] : []),
+    ...(parts.length > 0 && !isUnknown ? [ran] : []),
     ...commits,
   ];
 }
@@ -61,6 +62,15 @@ const isWork = ({ program, words, gitSubcommand, isFilter }: CommandOutline) =>
   gitSubcommand === undefined
     ? !isFilter && !INCIDENTAL.test([program, ...words.slice(1, 3)].join(" "))
     : GIT_WORK.test(gitSubcommand);
+
+/** Whether a pipe's last command may have dropped the lines that tell of a failure. The output then shows neither that nor a pass. */
+function hidesFailures(last: CommandOutline | undefined, output: string): boolean {
+  if (!last?.isFilter) return false;
+  const options = last.words.slice(1).join(" ");
+  if (last.program === "head")
+    return output.trimEnd().split("\n").length >= Number(/\d+/.exec(options)?.[0] ?? 10);
+  return /^(?:e?grep|rg)$/.test(last.program) && !/fail|error|(?:^| )-\w*v/i.test(options);
+}
 
 /** A line stops at the part that fails, so that is the last one whose purpose its output mentions. */
 function findFailedPart(parts: readonly string[], output: string): string {
