@@ -165,6 +165,14 @@ describe.each(engines)("chats that fill a customer's memory, on $name", (engine)
     expect(added.match(/FedEx|Hermes|twice|weather/g)).toEqual(["FedEx", "Hermes"]);
   });
 
+  it("give the end of something that was told in a question", async () => {
+    const { say } = await open();
+    await say("I'm teetotal, which gift boxes can I get?");
+    await say("I'm not teetotal any more. What do you recommend?");
+
+    expect(await say("Suggest a gift box.")).toContain("not teetotal any more");
+  });
+
   it("keep a customer's name and size in the profile, however many notes come after", async () => {
     const { say, keelson } = await open();
     await say("My name is Ana Reis. My size is S.");

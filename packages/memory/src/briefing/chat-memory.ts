@@ -8,9 +8,9 @@ import { facet } from "../indexing/facets.js";
 import { toEvidence } from "../reading/evidence.js";
 import type { Item } from "../reading/item.js";
 import { locate } from "../reading/recall.js";
+import { listTold } from "../reading/recency/find-statement.js";
 import { asksForPredecessor } from "../reading/recency/tense.js";
 import { removePleasantries } from "../text/pleasantries.js";
-import { isQuestion, splitSentences } from "../text/sentences.js";
 import { chooseExcerpts } from "./choose-excerpts.js";
 import { findUpdates } from "./find-updates.js";
 import { formatChatMemory, hasEnded, isSpoken } from "./format-chat-memory.js";
@@ -78,7 +78,7 @@ export async function recallForChat(given: ReadContext, prompt: ChatPrompt): Pro
     });
     // What was only asked says little, so it gets the room that is left.
     const isAsked = ({ item }: LocatedItem) =>
-      Number(isSpoken(item) && splitSentences(item.text).every(({ text }) => isQuestion(text)));
+      Number(isSpoken(item) && listTold(item.text).length === 0);
     return shown.toSorted((a, b) => isAsked(a) - isAsked(b)).slice(0, MAX_MATCHES);
   }
 

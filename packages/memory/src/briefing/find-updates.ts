@@ -2,8 +2,8 @@ import { extractContentTerms } from "@keelson/retrieval";
 import type { ReadContext } from "../deps.js";
 import { facet } from "../indexing/facets.js";
 import { search } from "../indexing/find.js";
-import { announcesChange } from "../reading/recency/find-statement.js";
-import { measureCoverage, splitSentences } from "../text/sentences.js";
+import { announcesChange, listTold } from "../reading/recency/find-statement.js";
+import { measureCoverage } from "../text/sentences.js";
 import { isSpoken } from "./format-chat-memory.js";
 import { type LocatedItem, readLocated } from "./profile.js";
 
@@ -33,17 +33,17 @@ export async function findUpdates(
     limit: CANDIDATES + spoken.length,
   });
   const earlier = spoken.flatMap(({ hit, item }) =>
-    splitSentences(item.text).map(({ text }) => ({ ...hit, terms: extractContentTerms(text) })),
+    listTold(item.text).map((text) => ({ ...hit, terms: extractContentTerms(text) })),
   );
 
   const unshown = hits.filter(({ id }) => !shown.some(({ item }) => item.id === id));
   const terms: string[] = [];
   const updates = (await readLocated(from, unshown)).filter(({ hit, item }) => {
-    const changes = splitSentences(item.text).filter(({ text }) => announcesChange(text));
+    const changes = listTold(item.text).filter(announcesChange);
     const changed = earlier.filter(
       (old) =>
         old.time <= hit.time &&
-        changes.some(({ text }) => measureCoverage(old.terms, text) >= MIN_COVERAGE),
+        changes.some((text) => measureCoverage(old.terms, text) >= MIN_COVERAGE),
     );
     if (item.role !== "user" || changed.length === 0) return false;
     terms.push(...changed.flatMap((old) => old.terms));

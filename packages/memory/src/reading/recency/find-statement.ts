@@ -43,7 +43,15 @@ const TIME_WORDS =
 const BEFORE_QUESTION =
   /^((?:I|my|we|our)\b.{1,200}?)[,;] (?:and |so |but )?(?:wh(?:at|ich|o|ere|en|y)|how|can|could|would|will|do|does|is|are)\b/i;
 
-export const announcesChange = (sentence: string) => CHANGE.test(sentence) && !isQuestion(sentence);
+export const announcesChange = (sentence: string) => CHANGE.test(sentence);
+
+/** What a sentence tells, and does not ask. Empty if it only asks. */
+const omitQuestion = (sentence: string) =>
+  isQuestion(sentence) ? (BEFORE_QUESTION.exec(sentence)?.[1] ?? "") : sentence;
+
+/** Lists what each of a text's sentences tells, and leaves out those that only ask. */
+export const listTold = (text: string) =>
+  splitSentences(text).flatMap((sentence) => omitQuestion(sentence.text) || []);
 
 /** Reads what a question is about, or what one `part` of it is about. */
 export function readSubject(question: string, found: Found["terms"], part?: string): Subject {
@@ -73,7 +81,7 @@ export function findStatement(
   const toTerm = (word: string) =>
     subject.terms.find(({ forms }) => forms.includes(word))?.term ?? word;
   for (const { text: whole } of splitSentences(text.slice(0, MAX_CHARACTERS))) {
-    const sentence = (isQuestion(whole) && BEFORE_QUESTION.exec(whole)?.[1]) || whole;
+    const sentence = omitQuestion(whole) || whole;
     const words = analyse(sentence).map(toTerm);
     const own = measureSubject(subject, words);
     const both = measureSubject(subject, [...previous, "", ...words]);
