@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { LOCAL_AGENT, OWNER } from "@keelson/core-contracts";
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
+import { aSession, edit, importSessions } from "../support/coding.ts";
 import { contractEngines, engines, sqlite } from "../support/engines.ts";
 import { textsOf } from "../support/keelson.ts";
 import { listHeld, openLaptops, say } from "../support/laptops.ts";
@@ -80,6 +81,17 @@ describe("a sync folder", () => {
     const [{ stayed }] = await sync(a);
     expect(stayed).toEqual({ excluded: 1, secret: 1, others: 2 });
     expect(readFolder()).not.toMatch(/quokka|client/);
+  });
+
+  it("gets the owner's records of work, and not another person's", async () => {
+    const { laptops, sync, readFolder } = await openLaptops(sqlite, [{}]);
+    const work = (id, prompt) => [aSession(id, "2026-03-02T10:00:00Z", prompt, edit(`${id}.ts`))];
+    await importSessions(laptops[0], work("mine", "Mend the cart."));
+    const ana = laptops[0].as({ ...OWNER, entityId: "ent_ana" });
+    await importSessions(ana, work("hers", "Draw the quokka."));
+    await sync(...laptops);
+    expect(readFolder()).toContain("mine.ts");
+    expect(readFolder()).not.toMatch(/quokka|hers\.ts/);
   });
 
   it("is merged in full by the run after one that was interrupted", async () => {

@@ -66,6 +66,10 @@ export function isOthers(record: StoredRecord): boolean {
   return !writers.some(({ actor }) => isLocalActor(actor));
 }
 
+/** A record of work has its conversation's prompts, so it stays where those do. */
+const isOthersRun = ({ type, actor }: JournalEvent) =>
+  type === RunStarted.type && !isLocalActor(actor);
+
 export async function readStore(from: ReadContext, isExcluded: ExclusionTest): Promise<StoreState> {
   const rows = await loadRows(from.reader);
   const state: StoreState = {
@@ -84,12 +88,11 @@ export async function readStore(from: ReadContext, isExcluded: ExclusionTest): P
   /** What has travelled goes on doing so, or a correction or an erasure of it would not arrive. */
   function admit(record: StoredRecord | JournalEvent, id: string): boolean {
     const hasTravelled = rows.has(id);
-    const reason: StayReason | false =
-      "kind" in record && isOthers(record)
-        ? "others"
-        : record.sensitivity === "secret"
-          ? "secret"
-          : !hasTravelled && isExcluded(record.project) && "excluded";
+    const reason: StayReason | false = ("kind" in record ? isOthers(record) : isOthersRun(record))
+      ? "others"
+      : record.sensitivity === "secret"
+        ? "secret"
+        : !hasTravelled && isExcluded(record.project) && "excluded";
     if (reason) state.stayed[reason] = (state.stayed[reason] ?? 0) + 1;
     return !reason || (reason === "secret" && hasTravelled);
   }
