@@ -16,13 +16,7 @@ import type { RecordFormat } from "./importing/format.js";
 import { KNOWN_FORMATS } from "./importing/formats/known-formats.js";
 import { type findEvidence, toEvidence } from "./reading/evidence.js";
 import type { RecallResult } from "./reading/item.js";
-import { readHits } from "./reading/read-hits.js";
-import {
-  type LocatedHits,
-  locate,
-  type RecallOptions,
-  type RecallRequest,
-} from "./reading/recall.js";
+import type { LocatedHits, RecallOptions, RecallRequest } from "./reading/recall.js";
 import {
   countStoredTurns,
   type EndUserWords,
@@ -31,6 +25,7 @@ import {
 } from "./reading/stored-turns.js";
 import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
 import { findScopedEvidence } from "./scopes/scope-evidence.js";
+import { locateInScopes, readHitsInScopes } from "./scopes/scoped-hits.js";
 import { type RecalledWork, recallWork } from "./work/recall-work.js";
 
 /** The stores that `createMemory` works on, and its optional ports. */
@@ -105,8 +100,8 @@ export function createMemory({
       deps.database.transaction((tx) => work(createWriteContext(deps, caller, tx))),
     joinTransaction: (caller, tx) => createWriteContext(deps, caller, tx),
     locate: (caller, question, options) =>
-      locate(createReadContext(deps, caller), question, options),
-    read: (caller, hits) => readHits(createReadContext(deps, caller), hits),
+      locateInScopes(createReadContext(deps, caller), question, options),
+    read: (caller, hits) => readHitsInScopes(createReadContext(deps, caller), hits),
     recallWork: (caller, question) => recallWork(createReadContext(deps, caller), question),
     recallForChat: (caller, prompt) => recallForChat(createReadContext(deps, caller), prompt),
     countStoredTurns: (caller, words) => countStoredTurns(createReadContext(deps, caller), words),
@@ -114,6 +109,8 @@ export function createMemory({
     findEvidence: (caller, project, wanted) =>
       findScopedEvidence(createReadContext(deps, caller), project, wanted),
     readEvidence: async (caller, hits) =>
-      (await readHits(createReadContext(deps, caller), hits, { isEvidence: true })).map(toEvidence),
+      (await readHitsInScopes(createReadContext(deps, caller), hits, { isEvidence: true })).map(
+        toEvidence,
+      ),
   };
 }

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { LOCAL_AGENT, limitToAgentOrigin, OWNER } from "@keelson/core-contracts";
+import { tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
 import { openKeelson, redact, textsOf } from "../support/keelson.ts";
@@ -14,11 +16,12 @@ async function readAll(methods, project) {
     list: await methods.list({ project }),
     resume: await methods.resume({ project }),
     context: await methods.context({ project, query: QUERY }),
+    ask: await methods.ask({ project, question: QUERY }),
     glance: await methods.glance({ project, prompt: "Install the packages for the new service" }),
   };
   return Object.keys(reads).filter((name) => JSON.stringify(reads[name]).includes(RULE));
 }
-const EVERY_READ = ["recall", "list", "resume", "context", "glance"];
+const EVERY_READ = ["recall", "list", "resume", "context", "ask", "glance"];
 
 describe.each(engines)("personal memory on $name", (engine) => {
   async function setUp() {
@@ -41,6 +44,24 @@ describe.each(engines)("personal memory on $name", (engine) => {
       { scope: "me", origin: "user" },
     ]);
     expect((await keelson.projects()).projects).toEqual([]);
+  });
+
+  it("is imported from an export of chosen items only by its own person", async () => {
+    const [from, to] = [await setUp(), await setUp()];
+    const ana = await from.addPerson("Ana", "admin");
+    const written = [
+      await from.keelson.remember(mine),
+      await ana.remember({ text: "Answer in Catalan.", scope: "me" }),
+      await from.keelson.remember({ text: "Prices are in cents." }),
+    ];
+    const path = join(tempFolder(), "chosen.jsonl");
+    await from.keelson.export({ path, ids: written.map(({ id }) => id) });
+
+    expect(JSON.stringify(await to.keelson.import({ path }))).toContain("someone else's personal");
+    expect(await textsOf(to.keelson, "prices in Catalan")).toEqual(["Prices are in cents."]);
+    expect((await to.keelson.list({ project: "blog" })).items).toMatchObject([
+      { text: RULE, scope: "me", origin: "external" },
+    ]);
   });
 
   it("is not crowded out by a project's many weaker matches", async () => {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { LOCAL_AGENT, limitToAgentOrigin, OWNER } from "@keelson/core-contracts";
-import { definePolicy } from "@keelson/runtime";
+import { definePolicy, scriptedEngine } from "@keelson/runtime";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
 import { openKeelson, redact, textsOf } from "../support/keelson.ts";
@@ -59,6 +59,22 @@ describe.each(engines)("team memory on $name", (engine) => {
     expect((await mate.resume()).text).toMatch(/keelson trust: 1\..*Tuesdays.*origin external/s);
     expect(await textsOf(mate, "deploy", { project: "other" })).toEqual([]);
     expect(await textsOf(mate, "what is for lunch?")).toEqual([]);
+  });
+
+  it("answers a question and informs a run, beside personal memory and with its origin", async () => {
+    const model = scriptedEngine([({ messages }) => ({ text: JSON.stringify(messages.at(-1)) })]);
+    const [asking, running] = [await setUp(), await setUp({ model })];
+    for (const { put } of [asking, running]) put(FILE, `- ${DEPLOY}\n`);
+    expect((await asking.me.ask({ question: "When do we deploy?" })).claims).toMatchObject([
+      { citations: [{ quote: DEPLOY, origin: "external" }] },
+    ]);
+
+    await running.me.remember({ text: "I deploy from my laptop.", scope: "me" });
+    await running.me.remember({ text: "A deploy takes an hour." });
+    const { answer } = await running.me.run({ task: "Plan the deploy." });
+    expect(answer).toMatch(/external[^}]*We deploy on Tuesdays/);
+    expect(answer).toContain("I deploy from my laptop.");
+    expect(answer).toContain("A deploy takes an hour.");
   });
 
   it("merges what branches add and remove, and follows the branch that is checked out", async () => {

@@ -29,12 +29,13 @@ export async function importMemory(
   const { project, sensitivity, tally, plan, caller } = to;
   await plan.yieldTurn();
   tally.countRead("memories");
-  const checked = check(Statement, { project, sensitivity, ...said });
+  const checked = check(Statement, { sensitivity, ...said });
   if (!checked.ok) return tally.skip(`whose ${checked.message.replace(/\.$/, "")}`);
 
   const cleaned = await cleanText<Statement>({
     idempotencyKey: `import 1 ${key}`,
     ...checked.value,
+    project,
   }).catch((error) =>
     getErrorCode(error) === "nothing_to_store" ? undefined : Promise.reject(error),
   );

@@ -1,11 +1,13 @@
 import {
   highestSensitivity,
   Instant,
+  isPersonalProject,
   isTrustedOrigin,
   ProjectName,
   parse,
 } from "@keelson/core-contracts";
 import { Item } from "../../reading/item.js";
+import { isOwnPersonalProject } from "../../scopes/personal-projects.js";
 import { importMessages } from "../chat-format.js";
 import { importSource } from "../document.js";
 import type { ImportContext, RecordFormat } from "../format.js";
@@ -34,7 +36,12 @@ export const selectionFormat: RecordFormat = {
         context.tally.skip("part of a run, an event or a setting, which is not memory");
         continue;
       }
-      const item = parse(Line, value, place);
+      const isPersonal = "project" in value && isPersonalProject(`${value.project}`);
+      const item = parse(isPersonal ? Item : Line, value, place);
+      if (isPersonal && !isOwnPersonalProject(context.caller, item.project)) {
+        context.tally.skip("in someone else's personal memory");
+        continue;
+      }
       const sensitivity = highestSensitivity(item.sensitivity, context.sensitivity);
       const to = { ...narrowToEndUser(context, item.endUser), project: item.project, sensitivity };
       await importItem(to, item, place);
