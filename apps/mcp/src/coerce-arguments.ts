@@ -1,6 +1,7 @@
 /** The parts of a JSON Schema that say what type a value has. */
 interface ValueSchema {
   readonly type?: string | readonly string[];
+  readonly enum?: readonly unknown[];
   readonly anyOf?: readonly ValueSchema[];
   readonly items?: ValueSchema;
   readonly properties?: Readonly<Record<string, ValueSchema>>;
@@ -9,14 +10,16 @@ interface ValueSchema {
 
 /**
  * Reads a tool's arguments as clients and models often send them: `null` for a field that is unset,
- * and a number, a boolean, a list or an object as text. A field that takes text keeps it as it is.
+ * and a number, a boolean, a list or an object as text. A field that takes any text keeps it as it is,
+ * and takes a whole number as its digits.
  * Anything else is left for the operation's schema to refuse.
  */
 export function coerceArguments(schema: ValueSchema, given: unknown): unknown {
   const types = listTypes(schema);
   if (types.length === 0) return given;
-  const value =
-    typeof given === "string" && !types.includes("string") ? parseText(given, types) : given;
+  if (Number.isSafeInteger(given) && types.every((type) => type === "string")) return `${given}`;
+  const isText = types.includes("string") && (schema.enum?.includes(given) ?? true);
+  const value = typeof given === "string" && !isText ? parseText(given, types) : given;
 
   if (Array.isArray(value)) return value.map((item) => coerceArguments(schema.items ?? {}, item));
   if (typeof value !== "object" || value === null) return value;

@@ -22,6 +22,9 @@ it("reads null as unset and JSON in text as its value, and leaves a text field's
     { id, text: '["Fern", 12]', type: "fact", rationale: "null", people: ["Ines", "Olu"] },
   ]);
   expect(results[0].metadata).toEqual({ shelf: "7", potted: true });
+  expect((await read("recall", { query: 12, scope: "null", kind: "" })).results).toMatchObject([
+    { id },
+  ]);
   expect((await read("recall", { query: "fern", person: "Olu" })).results).toHaveLength(2);
   expect(
     await read("memory_manage", { action: "forget", ids: id, revision: "1", confirm: "False" }),
@@ -29,6 +32,7 @@ it("reads null as unset and JSON in text as its value, and leaves a text field's
 
   for (const [args, problem] of [
     [{ query: null }, "query is required"],
+    [{ query: "fern", scope: "us" }, "scope must be"],
     [{ query: "fern", limit: "five" }, "limit must be"],
     [{ query: "fern", limit: "1.5" }, "limit must be"],
     [{ query: "fern", metadata: "{shelf" }, "metadata must be"],
