@@ -70,7 +70,10 @@ export function parseQuery(query: string, language = guessLanguage(query)): Pars
   const telling = all.filter(
     ({ word }) => !(STOP_WORDS.has(word) || roles.get(word) === "stop") || meant.includes(word),
   );
-  const words = new Map((telling.length > 0 ? telling : all).map((word) => [word.term, word]));
+  const words = new Map<string, QueryWord>();
+  // "Invoice" is a key word even if it also comes as a part of "sendInvoice".
+  for (const word of telling.length > 0 ? telling : all)
+    if (!word.isLight || words.get(word.term)?.isLight !== false) words.set(word.term, word);
 
   const marked = [
     ...[...query.matchAll(QUOTED)].map(([, phrase = ""]) => phrase),
