@@ -32,7 +32,8 @@ export const LANGUAGES: readonly Language[] = [
   {
     stopWords: german,
     lightWords: `nicht nichts kein keine keinen keinem keiner ohne nur alle alles immer nie niemals vor nach wieder
-      wann warum wer wieso bitte danke schon mal gut mehr gibt geht kannst müssen sollen wurde wurden beim ja nein`,
+      wann warum wer wieso bitte danke schon mal gut mehr gibt geht kannst müssen sollen wurde wurden beim ja nein
+      ab statt verwenden benutzen nutzen`,
     keyWords: "weg",
     loadStemmer: () => import("@orama/stemmers/german"),
     nounEndings: "e en er ern es s n",
@@ -43,7 +44,8 @@ export const LANGUAGES: readonly Language[] = [
   {
     stopWords: french,
     lightWords: `ne pas sans non jamais toujours rien tout tous toute toutes plus très avant après aussi encore
-      quand comment pourquoi où quoi combien ça si oui merci bien être avoir fait faire faut peux peut dois doit`,
+      quand comment pourquoi où quoi combien ça si oui merci bien être avoir fait faire faut peux peut dois doit
+      utiliser utilise utilisons`,
     keyWords: "été",
     loadStemmer: () => import("@orama/stemmers/french"),
     nounEndings: "e s es x",
