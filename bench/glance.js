@@ -1,6 +1,7 @@
 // What the prompt hook adds, over recorded sessions replayed in order: node bench/glance.js RUNS.jsonl.gz [FROM [TO]]
 // A line of the file is a run with its `time`. Runs before FROM only fill the memory. Nothing in the file is run.
-// It prints a line of JSON for each addition, to be labelled, and then the counts. The planted cases are model-written.
+// It prints a line of JSON for each addition, to be labelled, and then the counts.
+// The team's memories, stored before the first run, and the planted cases, stored after the last, are model-written.
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -35,13 +36,13 @@ const listMessages = (run) =>
 const counts = { prompts: 0, additions: 0, items: 0 };
 async function replayPrompts(conversation, messages) {
   const shown = {};
-  const note = (text) => {
-    for (const id of listShownIds(text)) shown[id] = new Date(now).toISOString();
+  const note = ({ text, ruleIds = [] }) => {
+    for (const id of [...listShownIds(text), ...ruleIds]) shown[id] = new Date(now).toISOString();
   };
-  note((await keelson.resume()).text);
+  note(await keelson.resume());
   for (const { content: prompt } of messages.filter(({ role }) => role === "user")) {
     const { text } = await keelson.glance({ prompt, conversation, shown });
-    note(text);
+    note({ text });
     const added = text.split("\n").filter((line) => line.startsWith("- "));
     counts.prompts += 1;
     counts.additions += Math.sign(added.length);
@@ -50,10 +51,10 @@ async function replayPrompts(conversation, messages) {
   }
 }
 
-/** Stores rules, decisions and findings among the sessions, and then types a prompt that each plainly bears on. */
-async function probePlanted() {
-  const planted = parseLines(readFileSync(new URL("planted.jsonl", import.meta.url)));
-  for (const [at, { type, role, text }] of planted.entries()) {
+const readCases = (name) => parseLines(readFileSync(new URL(name, import.meta.url)));
+
+async function store(cases) {
+  for (const [at, { type, role, text }] of cases.entries()) {
     if (type) await keelson.remember({ type, text });
     else
       await keelson.messagesAdd({
@@ -62,13 +63,20 @@ async function probePlanted() {
       });
   }
   await keelson.learn();
+}
+
+/** Types the prompt that each case plainly bears on, and lists the prompts that did not get it. */
+async function probe(cases) {
   const missed = [];
-  for (const { text, prompt } of planted)
-    if (!(await keelson.glance({ prompt })).text.includes(text.slice(-25))) missed.push(text);
-  return { planted: planted.length, found: planted.length - missed.length, missed };
+  for (const { text, prompt } of cases)
+    if (!(await keelson.glance({ prompt })).text.includes(text.slice(-25))) missed.push(prompt);
+  return { cases: cases.length, found: cases.length - missed.length, missed };
 }
 
 try {
+  const [team, planted] = ["team-memories.jsonl", "planted.jsonl"].map(readCases);
+  now = Date.parse(runs[0].time) - 86_400_000;
+  await store(team);
   for (const [at, run] of runs.slice(0, to).entries()) {
     now = Date.parse(run.time);
     const messages = listMessages(run);
@@ -76,7 +84,9 @@ try {
     if (messages.length > 0) await keelson.messagesAdd({ conversation: run.id, messages });
     await keelson.learn();
   }
-  console.log(JSON.stringify({ ...counts, ...(await probePlanted()) }));
+  const ofTeam = await probe(team);
+  await store(planted);
+  console.log(JSON.stringify({ ...counts, team: ofTeam, planted: await probe(planted) }));
 } finally {
   await keelson.close();
   rmSync(folder, { recursive: true });

@@ -147,4 +147,4 @@ export {
   measureCoverage,
   splitSentences,
 } from "./text/sentences.js";
-export { listShownIds } from "./briefing/glancing/shown.js";
+export { listShownIds, toShownFolder } from "./briefing/glancing/shown.js";

@@ -190,6 +190,7 @@ export async function createServices(
     jobTypes: redactionJobs,
   } = createRedactor({
     ...stores,
+    keelsonHome: config.surroundings?.keelsonHome,
     memory,
     entities,
     parts: [...parts, createWakingPart(stores)],

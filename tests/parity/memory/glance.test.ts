@@ -1,3 +1,4 @@
+import { listShownIds } from "@keelson/memory";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.ts";
 import { openKeelson } from "../support/keelson.ts";
@@ -73,6 +74,60 @@ describe.each(engines)("a glance on $name", (engine) => {
     expect(
       await glance("Draw a checker board of red squares, with rounded corners and shadows"),
     ).toEqual([]);
+  });
+
+  it.each([
+    ["Can you add a test for this?", []],
+    ["The image is too large for the banner, so push it to the left", []],
+    ["Run the browser tests", ["Browser tests need a display, so start Xvfb before them."]],
+    ["Deploy the new version of the checkout service", ["We deploy on Tuesdays."]],
+    ["When do we deploy? Tell kit@example.com.", ["We deploy on Tuesdays."]],
+    [
+      "How do we collect metrics?",
+      ["Metrics are sampled once a minute and sent to the Graphite box."],
+    ],
+    ["How do I cut a release?", ["Releases are built with GoReleaser and signed in CI."]],
+    ["Lege eine Rechnung für Acme an", ["Rechnungen werden immer als PDF verschickt."]],
+  ])("gives %j only the memories whose subject it names", async (prompt, wanted) => {
+    const { keelson, say, glance } = await openProject(engine);
+    for (const part of ["cart", "login", "search"]) await say("user", `Fix the ${part} test.`);
+    await keelson.remember({ text: "We deploy on Tuesdays." });
+    for (const text of [
+      "Browser tests need a display, so start Xvfb before them.",
+      "Preview builds are tagged by date and never pushed to the public registry.",
+      "Metrics are sampled once a minute and sent to the Graphite box.",
+      "Releases are built with GoReleaser and signed in CI.",
+      "Rechnungen werden immer als PDF verschickt.",
+    ])
+      await keelson.remember({ text, type: "decision" });
+
+    expect(await glance(prompt)).toEqual(wanted);
+  });
+
+  it.each([
+    ["assistant", "The upload timed out because nginx buffers it.", "Why do uploads time out?"],
+    ["user", "Wir deployen immer dienstags.", "Wann deployen wir?"],
+  ])("gives what the %s said of a question's one rare word", async (role, text, prompt) => {
+    const { say, glance } = await openProject(engine);
+    await say(role, text);
+
+    expect(await glance(prompt)).toEqual([text]);
+  });
+
+  it("leaves out a memory that has only some of the words that another has", async () => {
+    const { keelson, glance } = await openProject(engine);
+    const best = "Refund emails are sent by the billing worker.";
+    await keelson.remember({ text: best, type: "decision" });
+    await keelson.remember({ text: "Refunds take five days.", type: "decision" });
+
+    expect(await glance("Reword the refund email")).toEqual([best]);
+  });
+
+  it("does not count as shown a later statement that a line only refers to", async () => {
+    const [older, later] = ["a", "b"].map((letter) => `mem_${letter.repeat(24)}`);
+    const line = `- “Use ${later}” (fact, origin user, 2026-03-01, ${older}) OLDER than ${later} of 2026-03-02.`;
+
+    expect(listShownIds(line)).toEqual([older]);
   });
 
   it("gives the rule that holds in place of one that was replaced or withdrawn", async () => {

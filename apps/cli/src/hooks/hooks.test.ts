@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { cliIn, foundIn, tempFolder } from "@keelson/test-support";
 import { describe, expect, it } from "vitest";
@@ -105,6 +106,27 @@ describe("hooks", () => {
 
     await hook("PreCompact", "s1");
     expect(await ask("s1")).toContain("signed");
+  });
+
+  it("repeat no rule of a hand-over that is too full for ids, and keep no note of an erased one", async () => {
+    const cli = cliIn(FILES);
+    const hook = hooksOf(cli, "claude-code");
+    const remember = (text) =>
+      cli.json("remember", text, "--type", "preference", "--project", "shop");
+    for (const topic of "alder birch cedar elm fir hazel larch oak pine".split(" "))
+      await remember(Array.from({ length: 45 }, (_, at) => `${topic}${at}`).join(" "));
+    const { id } = await remember("Migrations must be reversible.");
+    const brief = await hook("SessionStart", "s1", { source: "startup" });
+    expect(brief).toContain("reversible");
+    expect(brief).not.toContain(id);
+
+    expect(await hook("UserPromptSubmit", "s1", { prompt: "Add a migration" })).toBeUndefined();
+    expect(await hook("UserPromptSubmit", "s2", { prompt: "Add a migration" })).toContain(id);
+
+    const folder = join(cli.cwd, "home", "shown");
+    expect(existsSync(folder)).toBe(true);
+    await cli.json("redact", id, "--reason", "Asked.", "--yes");
+    expect(existsSync(folder)).toBe(false);
   });
 
   it("do not take what a client added to a prompt for the user's words", async () => {

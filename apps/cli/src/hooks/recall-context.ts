@@ -1,3 +1,4 @@
+import { listShownIds } from "@keelson/memory";
 import type { Methods } from "@keelson/runtime";
 import { readTypedText } from "@keelson/safety";
 import type { HookPhase } from "../clients/client.js";
@@ -29,9 +30,10 @@ export async function recallContext(
     };
     context = (await keelson.glance(request)).text;
   } else if (phase === "start") {
-    const { text, empty } = await keelson.resume({ waitSeconds: SUMMARY_SECONDS });
+    const { text, empty, ruleIds = [] } = await keelson.resume({ waitSeconds: SUMMARY_SECONDS });
     if (!empty) context = text;
+    shown?.add(ruleIds);
   }
-  shown?.add(context);
+  shown?.add(listShownIds(context));
   return context;
 }

@@ -43,6 +43,10 @@ export const Brief = z.object({
   empty: z.boolean().describe("There was nothing to tell."),
   waiting: z.int().describe("How many memories wait for review."),
   leftOut: z.record(z.string(), z.int()),
+  ruleIds: z
+    .array(z.string())
+    .optional()
+    .describe("The ids of the standing rules, if the text had no room for them."),
   skipped: z.string().optional().describe("Why it has no summary by a model."),
 });
 export type Brief = z.infer<typeof Brief>;
@@ -94,8 +98,9 @@ export async function buildHandOver(
     sections.push({ heading, pluralName, more, entries: items.map(forms) });
   const told = [...(await keepUntold(rules.items)), ...others.rules];
   const unread = rules.ids.length - rules.items.length;
+  const rulesSection = buildRulesSection(told, told.length + unread);
   // After the goal and the state.
-  sections.splice(2, 0, buildRulesSection(told, told.length + unread));
+  sections.splice(2, 0, rulesSection);
 
   const messages = await readRecentMessages(from, project, siblings);
   const cues = await findCueSentences(
@@ -167,9 +172,13 @@ export async function buildHandOver(
     sections,
     ({ text }) => text.length <= MAX_CHARACTERS,
   );
+  const ruleIds = told
+    .slice(0, rulesSection.entries.length)
+    .flatMap(({ id }) => (packed.text.includes(id) ? [] : id));
   return {
     project,
     ...packed,
+    ...(ruleIds.length > 0 && { ruleIds }),
     empty,
     waiting,
     ...("skipped" in summary && messages.length > 0 && summary),

@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import {
   type Caller,
   getErrorCode,
@@ -22,6 +23,7 @@ import {
   recordReach,
   resumeRedaction,
   type SyncRedactor,
+  toShownFolder,
   waitForImports,
 } from "@keelson/memory";
 import { z } from "zod";
@@ -34,6 +36,7 @@ export interface RedactDeps {
   readonly jobs: Jobs;
   readonly memory: Memory;
   readonly entities: Pick<EntityGraph, "findLinkedEntities">;
+  readonly keelsonHome?: string;
 }
 
 export interface Redactor {
@@ -66,6 +69,7 @@ export function createRedactor({
   jobs,
   memory,
   entities,
+  keelsonHome,
 }: RedactDeps): Redactor {
   const host: ErasureHost = {
     parts,
@@ -100,6 +104,7 @@ export function createRedactor({
     await work();
     // What was kept meanwhile for an erased run is dropped as it is written.
     await spool.empty();
+    if (keelsonHome) await rm(toShownFolder(keelsonHome), { recursive: true, force: true });
     await database.transaction(async (tx) => {
       await jobs.cancel(tx, id);
       await jobs.enqueue(tx, scrubJob, begun, when);

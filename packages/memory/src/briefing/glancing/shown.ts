@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { extractContentTerms } from "@keelson/retrieval";
 import type { ReadContext } from "../../deps.js";
 import { loadMemories } from "../../model/records.js";
@@ -7,9 +8,12 @@ import { measureCoverage, normaliseText } from "../../text/sentences.js";
 /** The share of a sentence's terms at which another text says the same. */
 const SAME = 0.8;
 
-/** Lists the ids of the items in a hand-over or a glance. An id inside quoted text is not one of them. */
+/** Where hooks note what each conversation has been shown. */
+export const toShownFolder = (keelsonHome: string): string => join(keelsonHome, "shown");
+
+/** Lists the ids of the items that a hand-over or a glance quotes. One that it only refers to, as in "OLDER than …", is not among them. */
 export const listShownIds = (text: string): string[] => [
-  ...new Set(text.replace(/“[^“”]*”/g, "").match(/\b[a-z]{2,8}_[0-9a-z]{24,64}\b/g)),
+  ...new Set(text.replace(/“[^“”]*”/g, "").match(/\b[a-z]{2,8}_[0-9a-z]{24,64}(?=\))/g)),
 ];
 
 /**
