@@ -82,6 +82,20 @@ describe.each(engines)("an erasure, with the first laptop on $name", (engine) =>
     expect(await textsOf(a, "cleaner")).toHaveLength(1);
   });
 
+  it("by text says to repeat it, which reaches words that stood in nothing that both had", async () => {
+    const { laptops, sync, readFolder } = await openLaptops(engine);
+    const [a, b] = laptops;
+    await sync();
+    await a.capture({ text: "The quokka owes us money." });
+    await b.capture({ text: "Write to the quokka." });
+    expect((await redact(a, { text: "quokka" })).note).toContain("repeat this redaction");
+    await sync();
+    await redact(a, { text: "quokka" });
+    await sync();
+    for (const one of laptops) expect(await findSecret(one)).toEqual([]);
+    expect(readFolder()).not.toMatch(/quokka/i);
+  });
+
   it("reaches a wording that was corrected before it was erased", async () => {
     const { laptops, sync, readFolder } = await openLaptops(engine);
     const [a, b] = laptops;

@@ -168,7 +168,8 @@ export function createRedactor({
       await finish(id, begun, planned.carryOut);
     }
     const problem = await scrub();
-    const reminder = (await hasSynced(database)) ? NOTES.sync : [];
+    const forLaptops = request.text === undefined ? NOTES.sync : NOTES.syncText;
+    const reminder = (await hasSynced(database)) ? forLaptops : [];
     const note = [NOTES[database.dialect.name], reminder, problem ?? []].flat().join(" ");
     return { outcome: "committed", ...counts, scrubbed: problem === undefined, note };
   }
@@ -191,6 +192,8 @@ const NOTES = {
   preview:
     "Nothing has changed. This cannot be undone: repeat it with confirm once the user agrees.",
   sync: "To erase it from your sync folder and your other laptops, run keelson sync here, and then on each.",
+  syncText:
+    "To erase it from your sync folder and your other laptops, run keelson sync here, and then on each. They may have the same words in records that this laptop has not seen, so repeat this redaction on each too.",
   sqlite: `${ELSEWHERE}.`,
   postgres: `${ELSEWHERE}, and Postgres's own files and log.`,
 };
