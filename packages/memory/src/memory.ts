@@ -24,6 +24,7 @@ import {
   type LatestWords,
 } from "./reading/stored-turns.js";
 import { createTraceKeeper, type TraceKeeper } from "./reading/traces.js";
+import { listScopedItems } from "./scopes/merge-scopes.js";
 import { findScopedEvidence } from "./scopes/scope-evidence.js";
 import { locateInScopes, readHitsInScopes } from "./scopes/scoped-hits.js";
 import { type RecalledWork, recallWork } from "./work/recall-work.js";
@@ -60,6 +61,11 @@ export interface Memory extends Pick<CreateMemoryOptions, "model" | "learns" | "
    */
   locate(caller: Caller, question: RecallRequest, options?: RecallOptions): Promise<LocatedHits>;
   read(caller: Caller, hits: readonly RecallHit[]): Promise<RecallResult[]>;
+  /** Lists a project's items with the caller's own and the team's, as `list` does. */
+  list(
+    caller: Caller,
+    listing: Parameters<typeof listScopedItems>[1],
+  ): ReturnType<typeof listScopedItems>;
   /** Finds the records of what coding agents did, for a question about that. */
   recallWork(caller: Caller, question: RecallRequest): Promise<RecalledWork>;
   /** For the gateway: what to add to a prompt, and which of an end user's words are stored already. */
@@ -102,6 +108,7 @@ export function createMemory({
     locate: (caller, question, options) =>
       locateInScopes(createReadContext(deps, caller), question, options),
     read: (caller, hits) => readHitsInScopes(createReadContext(deps, caller), hits),
+    list: (caller, listing) => listScopedItems(createReadContext(deps, caller), listing),
     recallWork: (caller, question) => recallWork(createReadContext(deps, caller), question),
     recallForChat: (caller, prompt) => recallForChat(createReadContext(deps, caller), prompt),
     countStoredTurns: (caller, words) => countStoredTurns(createReadContext(deps, caller), words),

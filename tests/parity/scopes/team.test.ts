@@ -69,6 +69,12 @@ describe.each(engines)("team memory on $name", (engine) => {
       { citations: [{ quote: DEPLOY, origin: "external" }] },
     ]);
 
+    await asking.me.remember({ text: "Prices are in cents.", type: "decision" });
+    await asking.me.remember(forTeam("Logs go to Loki.", { type: "decision" }));
+    expect((await asking.me.ask({ question: "What did we decide?" })).answer).toMatch(
+      /cents.*Loki/s,
+    );
+
     await running.me.remember({ text: "I deploy from my laptop.", scope: "me" });
     await running.me.remember({ text: "A deploy takes an hour." });
     const { answer } = await running.me.run({ task: "Plan the deploy." });

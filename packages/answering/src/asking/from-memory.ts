@@ -34,9 +34,17 @@ export async function answerFromState(
   const from = memory.readAs(caller);
   const types = lists.map(([type]) => type);
   const { items, more } = await listCurrentMemories(from, project, types, MAX_STATE_ITEMS);
+  let partial = more > 0;
+  for (const scope of ["team", "me"] as const)
+    for (const type of types) {
+      const listing = { project, scope, type, kind: "memory", status: "active" } as const;
+      const page = await memory.list(caller, { ...listing, limit: MAX_STATE_ITEMS });
+      items.push(...page.items.filter(({ overriddenBy }) => !overriddenBy));
+      partial ||= page.cursor !== null;
+    }
   if (items.length === 0) return undefined;
   const claims = items.map((item) => quoteAsClaim(toItemEvidence(item), asking));
-  return addConflictClaims(from, asking, items, { claims, partial: more > 0 });
+  return addConflictClaims(from, asking, items, { claims, partial });
 }
 
 /**
