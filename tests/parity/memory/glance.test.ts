@@ -114,6 +114,20 @@ describe.each(engines)("a glance on $name", (engine) => {
     expect(await glance(prompt)).toEqual([text]);
   });
 
+  it("does not go by two everyday words that are not a memory's subject", async () => {
+    const { keelson, glance } = await openProject(engine);
+    const text = "Preview sites carry the commit hash in their name and are not pushed to the CDN.";
+    await keelson.remember({ text, type: "decision" });
+    const messages = Array.from({ length: 30 }, (_, at) => ({
+      role: "user",
+      content: `Commit and push step ${at}.`,
+    }));
+    await keelson.messagesAdd({ conversation: "routine", messages });
+
+    expect(await glance("commit and push")).toEqual([]);
+    expect(await glance("Open the preview site")).toEqual([text]);
+  });
+
   it("leaves out a memory that has only some of the words that another has", async () => {
     const { keelson, glance } = await openProject(engine);
     const best = "Refund emails are sent by the billing worker.";

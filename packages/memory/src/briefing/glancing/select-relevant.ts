@@ -10,7 +10,7 @@ type Kind = (typeof KINDS)[number];
 
 /** The mean rarity at which two words in common are no coincidence. */
 const RARE = 0.72;
-/** The rarity at which one word is none either, if it is what a message is about. */
+/** The rarity at which one word is enough, if it is what a message is about. */
 const VERY_RARE = 0.85;
 /** The mean rarity below which words are the project's everyday ones. */
 const UNCOMMON = 0.55;
@@ -29,7 +29,7 @@ function isOnSubject(overlap: Overlap, { isQuestion }: PromptTopic): boolean {
     return ofText >= 0.2 && !isQuestion && share >= 0.25;
   }
   if (terms.length > 1)
-    return weight >= 0.6 && ofPrompt >= (weight >= 1.3 ? 0.45 : ofSubject > 0 ? 0.55 : 0.75);
+    return weight >= 0.8 && ofPrompt >= (weight >= 1.3 ? 0.45 : ofSubject > 0 ? 0.55 : 0.75);
   if (ofText >= 0.3 && ofPrompt >= 0.5 && !isQuestion) return true;
   return rarity >= RARE && ofText >= (ofSubject > 0 ? 0.15 : 0.2) && ofPrompt >= 0.25;
 }
