@@ -36,6 +36,7 @@ const formatRemoval = (id: string) => `<!-- Removed: ${id.slice(0, 17)} -->`;
 
 /** Lists the file's memories. One that a merge has left twice is listed twice, under one id. */
 export function parseTeamFile(markdown: string): TeamLine[] {
+  if (markdown === "") return [];
   const lines = new Set(markdown.split(LINE_BREAK).map((line) => line.trim()));
   return readMarkdownBlocks(markdown).map(({ text: whole, ...place }) => {
     const [label = "", word = ""] = LABEL.exec(whole) ?? [];

@@ -63,13 +63,16 @@ function listProseWords(text: string): string[] {
 
 /** It takes two stop words, or one and an accent, to tell a language, and more of them than English has. */
 export function guessLanguage(text: string): LanguageGuess {
-  vocabulary ??= buildVocabulary();
   const start = text.slice(0, MAX_READ);
+  const words = [...new Set(listProseWords(start))];
+  const english = words.filter((word) => STOP_WORDS.has(word)).length;
+  // Most queries are plainly English, and need not wait for the other languages' lists.
+  if (english >= 3 && english > words.length / 2) return { languages: [], isEnglish: true };
+
+  vocabulary ??= buildVocabulary();
   const counts = new Map<Language, number>();
   const proofs = new Map<Language, number>();
-  let english = 0;
-  for (const word of new Set(listProseWords(start))) {
-    if (STOP_WORDS.has(word)) english += 1;
+  for (const word of words) {
     const isShared = STOP_WORDS.has(word) || /^[a-z]$/.test(word);
     const proof = isShared ? 0 : HOMOGRAPHS.has(word) ? 1 : ENOUGH_HOMOGRAPHS;
     for (const language of vocabulary.get(word)?.keys() ?? []) {

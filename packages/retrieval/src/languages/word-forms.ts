@@ -12,6 +12,10 @@ import { LANGUAGES, type Language } from "./languages.js";
 const MIN_STEM = { known: 3, unknown: 4 };
 const MAX_WORD = 40;
 
+/** One prompt is searched for several times, and a word's forms in every language are hundreds of terms to stem. */
+const recent = new Map<string, readonly string[]>();
+const MAX_RECENT = 200;
+
 /**
  * Lists the terms of a word's other forms, as "rechnungen" for "Rechnung". With no `languages` it tries them all, and
  * takes the word for a noun unless `isThorough`.
@@ -20,6 +24,18 @@ export async function listWordForms(
   written: string,
   languages: readonly Language[],
   isThorough = languages.length > 0,
+): Promise<readonly string[]> {
+  const key = `${languages.map((one) => LANGUAGES.indexOf(one))} ${isThorough} ${written}`;
+  const forms = recent.get(key) ?? (await buildWordForms(written, languages, isThorough));
+  if (recent.size === MAX_RECENT) recent.clear();
+  if (written.length <= MAX_WORD) recent.set(key, forms);
+  return forms;
+}
+
+async function buildWordForms(
+  written: string,
+  languages: readonly Language[],
+  isThorough: boolean,
 ): Promise<string[]> {
   const least = languages.length > 0 ? MIN_STEM.known : MIN_STEM.unknown;
   if (written.length < least || written.length > MAX_WORD) return [];

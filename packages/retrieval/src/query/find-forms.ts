@@ -31,7 +31,10 @@ export async function findForms(
   );
   const taken = new Set(words.map(({ term }) => term));
   const found = new Map<string, Map<string, number>>();
-  async function lookUp(some: typeof prose, list: (word: (typeof prose)[0]) => Promise<string[]>) {
+  async function lookUp(
+    some: typeof prose,
+    list: (word: (typeof prose)[0]) => Promise<readonly string[]>,
+  ) {
     const listed = await Promise.all(some.map(list));
     const counts = await countEntries([...new Set(listed.flat())]);
     return some.map((word, at) => {

@@ -28,7 +28,7 @@ const WITH_PREVIOUS = 0.85;
 const CHANGE = compileWords(
   "from now on|going forward|no longer|any ?more|instead|now|actually|(?:my|our) new",
   "(?:switch|mov|chang|updat|migrat|replac|transition)(?:ed|ing)",
-  "jetzt|ab sofort|nicht mehr|(?:meine?|unsere?) neue[rs]?|maintenant|désormais|(?:ma|mon|notre) nouve\\p{L}+",
+  "jetzt|ab sofort|nicht mehr|(?:meine?|unsere?) neue[rs]?|maintenant|désormais|(?:ma|mon|notre) nouve\\w+",
   "ahora|ya no|(?:mi|nuestr[oa]) nuev[oa]|agora|adesso|d['’]ora in poi|voortaan",
 );
 const RULE =

@@ -38,9 +38,10 @@ export async function orderByTime(
   tense: Exclude<Tense, "past">,
 ): Promise<RecallHit[]> {
   const compared = selectCompared(request.query, hits);
-  const records = await loadHitRecords(from, compared);
   const replacements =
     tense === "present" ? await findReplacements(from, request, hits, terms) : [];
+  if (compared.length < 2 && replacements.length === 0) return hits;
+  const records = await loadHitRecords(from, compared);
   const subject = readSubject(request.query, terms);
   const statements = listStatements(subject, compared, records);
   const rivals = sortLatestFirst(selectRivals(subject, [...statements, ...replacements]));

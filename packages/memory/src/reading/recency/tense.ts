@@ -25,7 +25,7 @@ const PAST = compileWords(
 const PRESENT = compileWords(
   "now|nowadays|current(?:ly)?|latest|still|these days|at the moment",
   "did (?:we|I|you) (?:decide|agree|settle|choose|pick|switch|move)(?! (?:from|away))",
-  "jetzt|aktuell\\p{L}*|maintenant|actuel\\p{L}*|ahora|actual(?:mente)?|agora|atual(?:mente)?|adesso|attual\\p{L}*|huidige?",
+  "jetzt|aktuell\\w*|maintenant|actuel\\w*|ahora|actual(?:mente)?|agora|atual(?:mente)?|adesso|attual\\w*|huidige?",
 );
 const FIRST = compileWords("original(?:ly)?|initially|at first|ursprünglich");
 const SUCCESSOR = /\bbefore ((?:\S+ ){0,4}\S+)\s*$/i;
