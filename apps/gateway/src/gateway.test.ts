@@ -150,6 +150,8 @@ describe("the gateway", () => {
           "/v1/workflow/run": 400,
           "/v1/workflow/simulate": 400,
           "/v1/reports/show": 404,
+          // It needs an end user, whom a header names.
+          "/v1/profile": 400,
         }[path] ?? (required ? 400 : 200);
       expect((await post(path, {}, { "x-api-key": key })).status, path).toBe(expected);
     }

@@ -190,7 +190,9 @@ describe.each(engines)("the built-in schedules on $name", (engine) => {
       ["The office printer needs a badge.", "The office printer needs a staff badge."],
       ["The cache holds 10 items.", "The cache holds 20 items."],
     ];
-    for (const text of pairs.flat()) await keelson.remember({ text });
+    // A person's second figure would replace their first.
+    for (const text of pairs.flat())
+      await keelson.remember({ text, origin: text.includes("cache") ? "agent" : undefined });
     const active = async () => (await keelson.list()).items.map(({ text }) => text).sort();
 
     expect(await fire("consolidation")).toMatch(/: 2\./);

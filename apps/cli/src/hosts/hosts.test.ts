@@ -115,7 +115,7 @@ describe("keelson mcp", () => {
       { text: "The code is tidy.", origin: "agent" },
     ]);
 
-    expect(await call("recall", { query: 1 })).toEqual({
+    expect(await call("recall", { query: ["deploy"] })).toEqual({
       isError: true,
       content: [{ type: "text", text: "invalid_input: query must be text." }],
     });

@@ -23,7 +23,11 @@ const candidate = fc.record({
 it("calls a weight outranked only if no entry with it would be among the best", async () => {
   const plans = await Promise.all(
     ["my parcel", "when did Ana write", "the parcel yesterday"].map((query) =>
-      planQuery(statistics, { project: "p", query, now: NOW }, async () => query.includes("Ana")),
+      planQuery(
+        statistics,
+        { project: "p", query, now: NOW },
+        { isAdmitted: async () => query.includes("Ana"), readSamples: async () => [] },
+      ),
     ),
   );
   let outranked = 0;
