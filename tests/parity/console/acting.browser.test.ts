@@ -37,6 +37,28 @@ describe.each(engines)("the console on $name", { timeout: 120_000 }, (engine) =>
     expect([done, (await keelson.inbox()).items]).toEqual([["eve@example.net"], []]);
   });
 
+  it("keeps a decision's reason through a correction, until it is cleared", async () => {
+    const { keelson } = await openKeelson(engine);
+    const rationale = "Support is staffed then.";
+    const { id } = await keelson.remember({
+      text: "We deploy on Tusedays.",
+      type: "decision",
+      rationale,
+    });
+    const { page, go, unfold, press, told } = await openConsole(keelson);
+    async function correct(label, value) {
+      await go(`/memory/${id}`);
+      await unfold("Correct");
+      await page.getByLabel(label).fill(value);
+      await press("Save the correction");
+      await told("Corrected.");
+      return (await keelson.explain({ id })).item.rationale;
+    }
+
+    expect(await correct("What it should say", "We deploy on Tuesdays.")).toBe(rationale);
+    expect(await correct("Because", "")).toBeUndefined();
+  });
+
   it("corrects, forgets, brings back and redacts a memory", async () => {
     const { keelson } = await openKeelson(engine);
     await keelson.remember({ text: "We deploy on Tuesdays." });

@@ -72,7 +72,13 @@ async function openMarkedUp() {
     type: "decision",
     rationale: m("rationale"),
   });
-  await keelson.correct({ id, action: "correct", text: m("correction"), reason: m("reason") });
+  await keelson.correct({
+    id,
+    action: "correct",
+    text: m("correction"),
+    reason: m("reason"),
+    keepRationale: true,
+  });
   await keelson.remember({ text: `Refunds take 5 days at ${m("shop")}` });
   await keelson.as(LOCAL_AGENT).remember({ text: `Refunds take 30 days at ${m("shop")}` });
   await keelson.loops({ create: m("loop") });

@@ -138,6 +138,14 @@ function ItemActions({ id, item, revision, canUndo }: ItemActionsProps) {
                 {item.text}
               </textarea>
             </label>
+            {(item.rationale || item.type === "decision") && (
+              <label class="field">
+                Because (change or clear this if it no longer holds)
+                <textarea name="rationale" rows={2}>
+                  {item.rationale}
+                </textarea>
+              </label>
+            )}
             <Field label="Why" name="reason" />
             <button type="submit" class="primary">
               Save the correction
@@ -247,6 +255,7 @@ export const itemActions: Actions = {
     const change = {
       id: field("id") ?? "",
       text: field("text"),
+      rationale: field("rationale") ?? "",
       reason: field("reason"),
       revision: Number(field("revision")),
     };
