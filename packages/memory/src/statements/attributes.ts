@@ -44,6 +44,8 @@ const GARMENT = new RegExp(`(?: in| for)? (${GARMENTS})(?:e?s)?$`, "i");
 
 type Pattern = readonly [
   name: string | undefined,
+  /** A part of the pattern, which is tried first: compiling all the patterns takes a tenth of a second. */
+  hint: RegExp,
   pattern: RegExp,
   isValue: AttributeKind["isValue"],
 ];
@@ -61,17 +63,33 @@ function buildPatterns(): Pattern[] {
   const compile = (wording: string) =>
     new RegExp(`^${wording.replace("WHO", WHO)} (?<value>.+)$`, "i");
   const holder = `^(?<value>\\S+(?: \\S+)?) is ${WHOSE} (?<qualifier>(?:\\S+ ){0,3}?)(?<noun>${ROLES})(?<scope> (?:for|of|on) .+)?$`;
+  const toPatterns = (
+    name: string | undefined,
+    hint: string,
+    wordings: string[],
+    isValue: Pattern[3],
+  ) => {
+    const quick = new RegExp(hint, "i");
+    return wordings.map((one): Pattern => [name, quick, compile(one), isValue]);
+  };
   return [
-    ...Object.entries(KINDS).flatMap(([name, { nouns, wordings = [], isValue }]) =>
-      [...toNounWordings(nouns), ...wordings].map((one): Pattern => [name, compile(one), isValue]),
+    ...Object.entries(KINDS).flatMap(([name, { nouns, wordings = [], isValue }]) => [
+      ...toPatterns(name, nouns, toNounWordings(nouns), isValue),
+      ...wordings.flatMap((one) => toPatterns(name, one.replace("WHO", ""), [one], isValue)),
+    ]),
+    ...toPatterns(
+      undefined,
+      SINGULAR,
+      toNounWordings(SINGULAR),
+      (value) => isName(value) || isAlternative(value),
     ),
-    ...toNounWordings(SINGULAR).map(
-      (one): Pattern => [undefined, compile(one), (value) => isName(value) || isAlternative(value)],
+    ...toPatterns(
+      undefined,
+      ONLY,
+      toNounWordings("\\S+", `(?:new )?(?:${ONLY}) (?:\\S+ ){0,2}?`),
+      (value) => isName(value) || isWord(value),
     ),
-    ...toNounWordings("\\S+", `(?:new )?(?:${ONLY}) (?:\\S+ ){0,2}?`).map(
-      (one): Pattern => [undefined, compile(one), (value) => isName(value) || isWord(value)],
-    ),
-    [undefined, new RegExp(holder, "i"), isName],
+    [undefined, new RegExp(ROLES, "i"), new RegExp(holder, "i"), isName],
   ];
 }
 
@@ -99,8 +117,8 @@ export function readAttribute(clause: string): Attribute | undefined {
     )
     .replace(/ moved and live in /i, " moved to ");
   patterns ??= buildPatterns();
-  for (const [kind, pattern, isValue] of patterns) {
-    const found = pattern.exec(plain)?.groups;
+  for (const [kind, hint, pattern, isValue] of patterns) {
+    const found = hint.test(plain) && pattern.exec(plain)?.groups;
     if (!found) continue;
     const { owner = "", noun = "", qualifier = "", scope = "", shipping } = found;
     const said = (found.value ?? "").replace(CONTRAST, "");
