@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync 
 import { join } from "node:path";
 import { resolveHome, sha256 } from "@keelson/core-contracts";
 import { toShownFolder } from "@keelson/memory";
+import { attempt } from "../loading/attempt.js";
 
 /** What hooks have put before one conversation's model. */
 export interface ShownItems {
@@ -44,12 +45,4 @@ export function openShownItems(env: NodeJS.ProcessEnv, conversation: string): Sh
             rmSync(join(folder, name));
       }),
   };
-}
-
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isPrivateFolder } from "../hooks/hook-socket.js";
+import { attempt } from "./attempt.js";
 
 /** V8's compiled code for a script. It has only the functions that had run when it was made. */
 export interface CodeCache {
@@ -46,14 +47,6 @@ export function openCodeCache(file: string, group: string, locateHome: () => str
       });
     },
   };
-}
-
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }
 
 /** Checks the cache's checksum, since V8 would run a damaged cache without noticing. */

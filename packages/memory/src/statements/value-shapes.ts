@@ -28,7 +28,7 @@ const MASKS: readonly (readonly [RegExp, string])[] = [
   [/\bv?\d[\d.]*k?\b/g, "NUMBER"],
 ];
 
-/** Begins with its amount or time. In "blocked by issue 12" the number says which one is meant. */
+/** Begins with its amount or time. In "parked in bay 12" the number says which one is meant. */
 const MEASURE = /^(?:(?:at least|at most|up to|about|every|on|at) )?[$€£]?[A-Z]/;
 
 /** The first that fits the whole value is its shape. */
